@@ -1,0 +1,5 @@
+"""mendelbench's Python API. `__init__.pyi` lists it; each name is imported on first use."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

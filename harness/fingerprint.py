@@ -1,0 +1,60 @@
+"""Hashes of source code, so that neither compiled kernels nor stored results go stale."""
+
+import ast
+import hashlib
+from functools import cache
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+PACKAGES = ("harness", "generators", "methods", "experiments")
+
+
+def digest(*parts: str | bytes) -> str:
+    encoded = (part.encode() if isinstance(part, str) else part for part in parts)
+    return hashlib.blake2b(b"\0".join(encoded), digest_size=8).hexdigest()
+
+
+def file_digest(path: str | Path) -> str:
+    with Path(path).open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()[:16]
+
+
+def module_file(module: str, root: Path = ROOT) -> Path | None:
+    """Where a dotted module lies under root, found without importing it."""
+    base = root.joinpath(*module.split("."))
+    return next(
+        (file for file in (base / "__init__.py", Path(f"{base}.py")) if file.is_file()), None
+    )
+
+
+def code_fingerprint(file: Path, root: Path = ROOT, ignored: Path | None = None) -> str:
+    """Hash a Python file and every module under root that it imports, however indirectly."""
+    sources: dict[Path, bytes] = {}
+    pending = [file]
+    while pending:
+        if (path := pending.pop()) in sources or (ignored and path.is_relative_to(ignored)):
+            continue
+        sources[path] = path.read_bytes()
+        for level, module in _imports(sources[path]):
+            if level or root != ROOT or module.partition(".")[0] in PACKAGES:
+                found = module_file(module, path.parents[level - 1] if level else root)
+                pending += [found] if found else []
+    return digest(*sorted(sources.values()))
+
+
+@cache
+def _imports(source: bytes) -> list[tuple[int, str]]:
+    """Each name that the source imports, with its number of leading dots."""
+    names = []
+    pending: list[ast.AST] = [ast.parse(source)]
+    while pending:
+        node = pending.pop()
+        if isinstance(node, ast.Import):
+            names += [(0, alias.name) for alias in node.names]
+        elif isinstance(node, ast.ImportFrom):
+            module = node.module or ""
+            members = (f"{module}.{alias.name}" for alias in node.names)
+            names += [(node.level, name) for name in (module, *members) if name]
+        for block in ("body", "orelse", "finalbody", "handlers", "cases"):
+            pending += getattr(node, block, [])
+    return names

@@ -1,0 +1,1 @@
+"""Graph kernels. `marks[x, y]` is a mark x→y; an edge with both marks is undirected."""

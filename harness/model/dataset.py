@@ -1,0 +1,216 @@
+"""What a real study would know."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from harness.errors import InputError, listing
+from harness.model.intake import Samples, named_matrix
+from harness.model.names import VARIANT_SUFFIX, locate, numbered, pick
+from harness.model.packed import PackedGenotypes
+from harness.model.positions import Positions
+
+
+class Dataset:
+    """Read-only arrays with samples in rows, and their names.
+
+    Give DataFrames, which are matched by their index, or arrays, which are matched by position.
+    Either `phenotypes` or `genotypes` may be absent, and then has no columns.
+    """
+
+    n: int
+    phenotype_names: tuple[str, ...]
+    variant_names: tuple[str, ...]
+    group: np.ndarray | None = None  # true for cases or knock-outs
+    knockout: str | None = None
+    instruments: dict[str, tuple[str, ...]] | None = None  # each gene's cis variants
+    positions: Positions | None = None
+    covariates: np.ndarray | None = None
+    covariate_names: tuple[str, ...] = ()
+    interactome: tuple[tuple[str, str], ...] | None = None
+    alleles: np.ndarray | None = None  # a row per variant: the counted allele and the other
+    packed: PackedGenotypes | None = None  # the genotypes, where they are kept at two bits a call
+    adjusted_for: int = 0  # degrees of freedom spent on covariates already regressed out
+
+    _rows: np.ndarray  # a row per variant, unless those are packed, and then per phenotype
+
+    def __init__(
+        self,
+        phenotypes: Any = None,
+        genotypes: Any = None,
+        *,
+        phenotype_names: Sequence[str] | None = None,
+        variant_names: Sequence[str] | None = None,
+        sample_names: Sequence[str] | None = None,
+        group: Any = None,
+        knockout: str | None = None,
+        instruments: Mapping[str, Iterable[str]] | None = None,
+        positions: Any = None,
+        covariates: Any = None,
+        interactome: Any = None,
+        alleles: Any = None,
+    ) -> None:
+        if phenotypes is None and genotypes is None:
+            raise InputError("A Dataset needs phenotypes, genotypes or both.")
+        samples = Samples(
+            sample_names,
+            phenotypes=phenotypes,
+            genotypes=genotypes,
+            group=group,
+            covariates=covariates,
+        )
+        self.n = samples.count
+        if samples.names is not None:
+            self.sample_names = samples.names
+
+        traits, self.phenotype_names = named_matrix(samples, "phenotypes", phenotype_names, "T")
+        calls, variants = named_matrix(samples, "genotypes", variant_names, "V")
+        genes = set(self.phenotype_names)
+        self.variant_names = tuple(v + VARIANT_SUFFIX if v in genes else v for v in variants)
+        if isinstance(calls, PackedGenotypes):
+            self.packed, calls = calls, traits[:, :0]
+        self._rows = _frozen(np.concatenate([calls.T, traits.T]))
+
+        if group is not None:
+            self.group = _frozen(samples.flags("group"))
+        if covariates is not None:
+            values, self.covariate_names = named_matrix(samples, "covariates", None, "C")
+            self.covariates = _frozen(np.array(values))
+        if knockout is not None:
+            locate([knockout], self.phenotype_names, "knock-out gene")
+            self.knockout = knockout
+        if instruments is not None:
+            self.instruments = self._checked(instruments, variants)
+        if positions is not None:
+            ready = isinstance(positions, Positions)
+            self.positions = positions if ready else Positions.from_table(positions)
+        if interactome is not None:
+            pairs = interactome.to_numpy()[:, :2] if hasattr(interactome, "iloc") else interactome
+            self.interactome = tuple((str(a), str(b)) for a, b in getattr(pairs, "edges", pairs))
+        if alleles is not None:
+            self.alleles = _frozen(np.array(alleles, dtype=str))
+
+    @classmethod
+    def from_columns(
+        cls,
+        columns: np.ndarray,
+        variant_names: tuple[str, ...],
+        phenotype_names: tuple[str, ...],
+        **fields: Any,
+    ) -> Dataset:
+        """Wrap a matrix laid out as `columns`, without copying or checking: for generators.
+
+        With `packed` among the fields, the matrix holds the phenotypes alone.
+        """
+        data = cls.__new__(cls)
+        data.__dict__ = fields
+        data._rows, data.n = _frozen(columns), columns.shape[1]
+        data.variant_names, data.phenotype_names = variant_names, phenotype_names
+        return data
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """The variants' names and then the phenotypes'."""
+        return self.variant_names + self.phenotype_names
+
+    @property
+    def columns(self) -> np.ndarray:
+        """A contiguous matrix with a row for each of `names`: the layout that kernels take."""
+        return self._rows if self.packed is None else self._unpacked
+
+    @property
+    def phenotypes(self) -> np.ndarray:
+        return self._rows[len(self._rows) - len(self.phenotype_names) :].T
+
+    @property
+    def genotypes(self) -> np.ndarray:
+        return self.columns[: len(self.variant_names)].T
+
+    @property
+    def effective_n(self) -> int:
+        """The sample size that tests should use for their degrees of freedom."""
+        return self.n - self.adjusted_for
+
+    @cached_property
+    def sample_names(self) -> tuple[str, ...]:
+        return numbered("S", self.n)
+
+    @cached_property
+    def _unpacked(self) -> np.ndarray:
+        assert self.packed is not None
+        return _frozen(np.concatenate([self.packed.unpack().T, self._rows]))
+
+    def replace(self, columns: np.ndarray | None = None, **fields: Any) -> Dataset:
+        """A data set with other values, as `from_columns` takes them, or other fields."""
+        kept = {key: value for key, value in vars(self).items() if key != "_unpacked"}
+        return Dataset.from_columns(self._rows if columns is None else columns, **kept | fields)
+
+    def copy(self) -> Dataset:
+        """A copy that shares nothing which its holder could change by accident."""
+        fields = {
+            key: _frozen(value.copy()) if isinstance(value, np.ndarray) else dict(value)
+            for key, value in vars(self).items()
+            if isinstance(value, np.ndarray | dict) and not key.startswith("_")
+        }
+        return self.replace(self._rows.copy(), **fields)
+
+    def take(self, samples: np.ndarray) -> Dataset:
+        """These samples, given as a mask or as indices, which may repeat."""
+        rows = np.arange(self.n)[samples]
+        fields: dict[str, Any] = {"sample_names": pick(self.sample_names, rows)}
+        for key in ("group", "covariates"):
+            if (values := getattr(self, key)) is not None:
+                fields[key] = _frozen(values[rows])
+        if self.packed is not None:
+            fields["packed"] = self.packed.take(rows, slice(None))
+        return self.replace(np.take(self._rows, rows, axis=1), **fields)
+
+    def select(self, names: Iterable[str]) -> Dataset:
+        """These variants and phenotypes, each kind in the order given."""
+        wanted = locate(dict.fromkeys(names), self.names, "column")
+        split = len(self.variant_names)
+        variants, traits = wanted[wanted < split], wanted[wanted >= split]
+        fields: dict[str, Any] = {
+            "variant_names": pick(self.variant_names, variants),
+            "phenotype_names": pick(self.names, traits),
+        }
+        if self.alleles is not None:
+            fields["alleles"] = self.alleles[variants]
+        if self.instruments is not None:
+            kept = set(fields["variant_names"])
+            fields["instruments"] = {
+                gene: tuple(variant for variant in self.instruments[gene] if variant in kept)
+                for gene in fields["phenotype_names"]
+                if gene in self.instruments
+            }
+        if self.packed is None:
+            return self.replace(self._rows[np.concatenate([variants, traits])], **fields)
+        packed = self.packed.take(slice(None), variants)
+        return self.replace(self._rows[traits - split], packed=packed, **fields)
+
+    def __repr__(self) -> str:
+        variants, traits = len(self.variant_names), len(self.phenotype_names)
+        return f"Dataset({self.n:,} samples, {variants:,} variants, {traits:,} phenotypes)"
+
+    def _checked(
+        self, instruments: Mapping[str, Iterable[str]], given_names: tuple[str, ...]
+    ) -> dict[str, tuple[str, ...]]:
+        listed = {
+            gene: (variants,) if isinstance(variants, str) else tuple(variants)
+            for gene, variants in instruments.items()
+        }
+        locate(listed, self.phenotype_names, "gene among the instruments")
+        kept = dict(zip(given_names + self.variant_names, self.variant_names * 2))
+        if absent := [v for variants in listed.values() for v in variants if v not in kept]:
+            raise InputError(f"These instruments are not among the genotypes: {listing(absent)}.")
+        return {gene: tuple(kept[v] for v in variants) for gene, variants in listed.items()}
+
+
+def _frozen(array: np.ndarray) -> np.ndarray:
+    array = np.ascontiguousarray(array)
+    array.setflags(write=False)
+    return array

@@ -1,0 +1,118 @@
+"""An inferred network."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, ClassVar
+
+import numpy as np
+
+import harness
+from harness.model.result import Result
+
+if TYPE_CHECKING:
+    import networkx as nx
+    import pandas as pd
+    from matplotlib.figure import Figure
+
+
+@dataclass(eq=False, repr=False)
+class Network(Result):
+    """Square matrices over `names`, in which rows cause columns."""
+
+    task: ClassVar[str] = "network"
+    file_name: ClassVar[str] = "edges.csv"
+
+    names: tuple[str, ...]
+    calls: np.ndarray | None  # marks; None if the method only scores
+    scores: np.ndarray | None = None  # larger is more confident; NaN is not scored
+    variants: int = 0  # how many of the first names are variants
+    tested: np.ndarray | None = None  # None if every pair was tested
+    reciprocal: bool = False  # two marks on a pair are two directed edges, not one undirected
+    # Further columns of `edges`: matrices, or anything else indexed by [sources, targets].
+    details: Mapping[str, Any] = field(default_factory=dict)
+
+    @property
+    def genes(self) -> tuple[str, ...]:
+        return self.names[self.variants :]
+
+    @property
+    def edges(self) -> pd.DataFrame:
+        """A row per called edge, best first. `kind` says whether the source is a variant."""
+        calls = np.zeros((0, 0), bool) if self.calls is None else self.calls
+        sources, targets = np.nonzero(calls)
+        directed = self.reciprocal | ~calls[targets, sources]
+        once = directed | (sources < targets)
+        sources, targets, directed = sources[once], targets[once], directed[once]
+        scores = np.ones(len(sources))
+        if self.scores is not None:
+            forward, backward = self.scores[sources, targets], self.scores[targets, sources]
+            scores = np.where(directed, forward, np.fmax(forward, backward))
+        kind = np.where(sources < self.variants, "variant", "gene")
+        return self._pairs(
+            sources, targets, {"directed": directed, "score": scores}, {"kind": kind}
+        )
+
+    @property
+    def table(self) -> pd.DataFrame:
+        return self.edges
+
+    @property
+    def score_table(self) -> pd.DataFrame | None:
+        """A row per ordered pair of genes, best first. A pair that was not tested has no score."""
+        ranked = self.calls if self.scores is None and self.tested is not None else self.scores
+        if ranked is None:
+            return None
+        sources, targets = np.argwhere(~np.eye(len(self.genes), dtype=bool)).T + self.variants
+        scores = ranked[sources, targets].astype(float)
+        tested = ~np.isnan(scores) if self.tested is None else self.tested[sources, targets]
+        columns = {"score": np.where(tested, scores, np.nan), "tested": tested}
+        return self._pairs(sources, targets, columns, {})
+
+    def over(self, variants: tuple[str, ...], genes: tuple[str, ...]) -> Network:
+        """The calls and scores among other nodes. Pairs with a new node are not tested."""
+        index = {name: node for node, name in enumerate(self.names)}
+        nodes = np.array([index.get(name, -1) for name in variants + genes], dtype=np.int64)
+        present = np.outer(nodes >= 0, nodes >= 0)
+        block = np.ix_(nodes, nodes)
+        return Network(
+            variants + genes,
+            None if self.calls is None else self.calls[block] & present,
+            None if self.scores is None else np.where(present, self.scores[block], np.nan),
+            len(variants),
+            present if self.tested is None else self.tested[block] & present,
+            self.reciprocal,
+        )
+
+    def to_networkx(self) -> nx.DiGraph:
+        """A DiGraph in which an undirected edge is two arcs with `directed=False`."""
+        import networkx as nx
+
+        graph = nx.DiGraph()
+        graph.add_nodes_from(self.names[: self.variants], kind="variant")
+        graph.add_nodes_from(self.genes, kind="gene")
+        for edge in self.edges.drop(columns="kind").to_dict("records"):
+            source, target = edge.pop("source"), edge.pop("target")
+            graph.add_edge(source, target, **edge)
+            if not edge["directed"]:
+                graph.add_edge(target, source, **edge)
+        return graph
+
+    def plot(self, **options: Any) -> Figure:
+        return harness.draw_network(self, **options)
+
+    def __repr__(self) -> str:
+        genes, edges = len(self.genes), len(self.edges)
+        return f"Network({self.variants:,} variants, {genes:,} genes, {edges:,} edges)"
+
+    def _pairs(
+        self, sources: np.ndarray, targets: np.ndarray, first: dict[str, Any], last: dict[str, Any]
+    ) -> pd.DataFrame:
+        import pandas as pd
+
+        names = pd.array(self.names, dtype=str)
+        ends = {"source": names.take(sources), "target": names.take(targets)}
+        details = {key: values[sources, targets] for key, values in self.details.items()}
+        table = pd.DataFrame(ends | first | details | last)
+        return table.sort_values("score", ascending=False, kind="stable", ignore_index=True)

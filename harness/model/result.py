@@ -1,0 +1,42 @@
+"""What every method's answer may carry."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, ClassVar
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+Columns = Mapping[str, Any]
+
+
+@dataclass(eq=False, kw_only=True, repr=False)
+class Result:
+    task: ClassVar[str]
+    file_name: ClassVar[str]  # of the main table
+
+    # Extra tables by name. A function is called only when its table is wanted, so not in a sweep.
+    extras: Mapping[str, Columns | Callable[[], Columns]] = field(default_factory=dict)
+    notes: tuple[str, ...] = ()  # sentences for the user
+
+    @property
+    def table(self) -> pd.DataFrame:
+        """What the method calls."""
+        raise NotImplementedError
+
+    @property
+    def score_table(self) -> pd.DataFrame | None:
+        """Scores of everything, called or not, where the main table does not hold them."""
+        return None
+
+    @property
+    def tables(self) -> dict[str, pd.DataFrame]:
+        """The extra tables, such as a log of tests."""
+        import pandas as pd
+
+        return {
+            name: pd.DataFrame(extra() if callable(extra) else extra)
+            for name, extra in self.extras.items()
+        }

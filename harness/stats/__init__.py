@@ -1,0 +1,1 @@
+"""Array kernels. Matrices hold one variable a row, as `Dataset.columns` does."""

@@ -1,0 +1,79 @@
+"""Correlations, partial correlations and Fisher's z."""
+
+import math
+
+import numpy as np
+
+from harness.model import Dataset
+from harness.stats.jit import inline_kernel, vector_kernel
+
+ALIASED = 1e-12  # a variable with less of its variance left is a function of the others
+LARGEST_R = 0.9999999
+
+
+def correlation_of(data: Dataset, *, variants: bool = True) -> np.ndarray:
+    """Correlations among the variants and then the phenotypes, or among the phenotypes alone."""
+    return pearson(data.columns if variants else data.phenotypes.T)
+
+
+def pearson(variables: np.ndarray) -> np.ndarray:
+    """Correlations between rows. A constant row correlates 0 with everything, itself too."""
+    units = unit_rows(variables)
+    return units @ units.T
+
+
+@vector_kernel
+def unit_rows(variables: np.ndarray) -> np.ndarray:
+    """Centre each row and scale it to length 1; a constant row becomes zeros."""
+    count, n = variables.shape
+    units = np.empty((count, n))
+    for row in range(count):
+        first = variables[row, 0]
+        total = 0.0
+        for i in range(n):
+            total += variables[row, i] - first
+        mean = first + total / n
+        squares = 0.0
+        for i in range(n):
+            squares += (variables[row, i] - mean) ** 2
+        scale = 1 / math.sqrt(squares) if squares > 0 else 0.0
+        for i in range(n):
+            units[row, i] = (variables[row, i] - mean) * scale
+    return units
+
+
+@inline_kernel
+def partial_correlation(
+    correlation: np.ndarray, x: int, y: int, given: np.ndarray, size: int, work: np.ndarray
+) -> float:
+    """The correlation of x and y given the first `size` nodes of `given`; 0 where undefined.
+
+    `work` is scratch space of at least (size + 2) rows and columns.
+    """
+    last = size + 1
+    for i in range(last + 1):
+        a = given[i] if i < size else x if i == size else y
+        for j in range(i + 1):
+            work[i, j] = correlation[a, given[j] if j < size else x if j == size else y]
+    for pivot in range(size):
+        if work[pivot, pivot] > ALIASED:
+            inverse = 1 / work[pivot, pivot]
+            for i in range(pivot + 1, last + 1):
+                factor = work[i, pivot] * inverse
+                for j in range(pivot + 1, i + 1):
+                    work[i, j] -= factor * work[j, pivot]
+    if not (work[size, size] > ALIASED and work[last, last] > ALIASED):
+        return 0.0
+    return work[last, size] / math.sqrt(work[size, size] * work[last, last])
+
+
+@inline_kernel
+def fisher_z(r: float, n: int, given: int) -> float:
+    """|z| for a partial correlation from n samples, given that many variables."""
+    size = min(abs(r), LARGEST_R)
+    return 0.5 * math.sqrt(max(n - given - 3, 0)) * math.log((1 + size) / (1 - size))
+
+
+@inline_kernel
+def two_sided_p(z: float) -> float:
+    return math.erfc(abs(z) / math.sqrt(2))

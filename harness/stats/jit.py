@@ -1,0 +1,59 @@
+"""The one place that configures numba."""
+
+import inspect
+import os
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+import numpy as np
+from platformdirs import user_cache_path
+
+from harness.fingerprint import ROOT, code_fingerprint
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+MODEL = ROOT / "harness" / "model"  # kernels get arrays from it, never constants or code
+SHARED_OPTIONS = {"cache": True, "nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
+
+# A kernel is compiled anew for each literal argument, unless the caller wraps it in one of these.
+integer: Callable[[int], int] = cast(Any, np.int64)
+boolean: Callable[[bool], bool] = cast(Any, np.bool_)
+
+
+def kernel(function: Function) -> Function:
+    """Compile on first use, and cache on disk. Division by zero gives inf or NaN, as in NumPy."""
+    return _compile(function)
+
+
+def vector_kernel(function: Function) -> Function:
+    """A kernel whose sums may be reordered for SIMD, so its last bits vary between processors."""
+    return _compile(function, fastmath={"reassoc", "contract"})
+
+
+def inline_kernel(function: Function) -> Function:
+    """A small kernel that is copied into its callers, for use inside hot loops."""
+    return _compile(function, inline="always")
+
+
+def lean_kernel(function: Function) -> Function:
+    """For other kernels to call, never Python. It cannot allocate, and so counts no references."""
+    return _compile(function, _nrt=False, no_cpython_wrapper=True)
+
+
+def _compile(function: Function, _nrt: bool = True, **options: object) -> Function:
+    # numba notices edits to a kernel's own file only; a folder per fingerprint covers its callees.
+    previous = numba.config.CACHE_DIR
+    numba.config.CACHE_DIR = _cache_folder(inspect.getfile(function))
+    try:
+        jit = numba.njit(**SHARED_OPTIONS, _nrt=_nrt, **options)
+        return cast(Function, jit(function))
+    finally:
+        numba.config.CACHE_DIR = previous
+
+
+@cache
+def _cache_folder(file: str) -> str:
+    base = os.environ.get("NUMBA_CACHE_DIR") or user_cache_path("mendelbench") / "kernels"
+    return str(Path(base, code_fingerprint(Path(file), ignored=MODEL)))

@@ -1,0 +1,64 @@
+"""What the user sees while waiting. Text is never read as markup."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from rich.console import Console
+
+
+def warn(message: str) -> None:
+    print(message, file=sys.stderr)
+
+
+def console(stderr: bool = False) -> Console:
+    """Output to a file or a pipe is never wrapped."""
+    from rich.console import Console
+
+    width = None if (sys.stderr if stderr else sys.stdout).isatty() else 250
+    return Console(stderr=stderr, markup=False, highlight=False, emoji=False, width=width)
+
+
+def print_table(
+    headings: Sequence[str], rows: Iterable[Sequence[object]], text_columns: int | None = None
+) -> None:
+    """The columns after the first `text_columns` hold numbers."""
+    from rich import box
+    from rich.table import Table
+
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+    for column, heading in enumerate(headings):
+        numeric = text_columns is not None and column >= text_columns
+        table.add_column(heading, justify="right" if numeric else "left", overflow="fold")
+    for row in rows:
+        table.add_row(*map(str, row))
+    console().print(table)
+
+
+@contextmanager
+def progress_bar(
+    label: str, total: int | None, shown: bool = True
+) -> Iterator[Callable[[int], None]]:
+    """Yields a function that advances the bar, which a terminal or a notebook shows."""
+    from rich import progress
+
+    screen = console(stderr=True)
+    bar = progress.Progress(
+        progress.TextColumn("{task.description}", markup=False),
+        progress.BarColumn(),
+        progress.MofNCompleteColumn(),
+        progress.TimeElapsedColumn(),
+        progress.TimeRemainingColumn(),
+        progress.TextColumn("left"),
+        console=screen,
+        transient=True,
+        refresh_per_second=4,
+        disable=not (shown and (screen.is_terminal or screen.is_jupyter)),
+    )
+    with bar:
+        task = bar.add_task(label, total=total)
+        yield lambda steps: bar.advance(task, steps)
