@@ -1,0 +1,11 @@
+_target_: methods.constraint.mrpc.mrpc
+summary: PC with online FDR control, oriented from the variants (Badsha & Fu 2019)
+task: network
+colour: blue
+needs: [phenotypes]
+uses: [genotypes]
+dense: true
+tolerates: [constant]
+options:
+  fdr: {default: 0.05, above: 0, below: 1, help: "the false discovery rate, or with control=none each test's level"}
+  control: {default: lond, choices: [lond, addis, none], help: how each test's level is set}

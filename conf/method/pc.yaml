@@ -1,0 +1,12 @@
+_target_: methods.constraint.pc.pc
+summary: The PC algorithm with a stable skeleton, as in pcalg
+task: network
+colour: orange
+needs: [phenotypes]
+uses: [genotypes]
+dense: true
+tolerates: [constant]
+args: {conservative: false}
+options:
+  alpha: {default: 0.05, above: 0, below: 1, help: each test's level}
+  variants_first: {default: false, help: forbid arcs into variants}

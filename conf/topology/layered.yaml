@@ -1,0 +1,7 @@
+_target_: generators.topologies.fixed.listed
+summary: "One variant over two layers of genes"
+data: linear
+args:
+  variants: [V1]
+  genes: [T1, T2, T3, T4, T5, T6, T7]
+  edges: [V1 -> T1, V1 -> T2, V1 -> T3, T1 -> T4, T1 -> T5, T2 -> T5, T2 -> T6, T3 -> T7]

@@ -1,0 +1,7 @@
+_target_: generators.topologies.fixed.listed
+summary: "Mediation: V1 → T1 → T2"
+data: linear
+args:
+  variants: [V1]
+  genes: [T1, T2]
+  edges: [V1 -> T1, T1 -> T2]

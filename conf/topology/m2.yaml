@@ -1,0 +1,7 @@
+_target_: generators.topologies.fixed.listed
+summary: "A collider: V1 → T1 ← T2"
+data: linear
+args:
+  variants: [V1]
+  genes: [T1, T2]
+  edges: [V1 -> T1, T2 -> T1]

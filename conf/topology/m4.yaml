@@ -1,0 +1,7 @@
+_target_: generators.topologies.fixed.listed
+summary: "One variant acts on two genes, which are linked in either direction"
+data: linear
+args:
+  variants: [V1]
+  genes: [T1, T2]
+  edges: [V1 -> T1, V1 -> T2, T1 -- T2]

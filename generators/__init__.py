@@ -1,0 +1,1 @@
+"""Topologies (who causes whom) and data generators (samples from a topology)."""

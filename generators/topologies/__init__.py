@@ -1,0 +1,1 @@
+"""Topologies. One that takes `rng` is drawn anew for each replicate."""

@@ -1,0 +1,1 @@
+"""One method on real data."""

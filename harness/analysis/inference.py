@@ -1,0 +1,30 @@
+"""Run one method on one data set."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+
+from harness.errors import InputError
+from harness.model import Dataset
+from harness.plugins.catalog import Spec, find
+from harness.plugins.method import Map, Method, serial_map
+from harness.plugins.plugin import Configured
+
+
+def infer(method: Spec, data: Dataset, /, *, seed: int = 0, **options: Any) -> Any:
+    """A built-in's name, FILE:FUNCTION or a function, with its options as keywords."""
+    if not isinstance(data, Dataset):
+        raise InputError("infer takes a harness.Dataset(phenotypes=..., genotypes=...).")
+    return run_method(find("method", method).configure(options), data, np.random.default_rng(seed))
+
+
+def run_method(
+    configured: Configured, data: Dataset, rng: np.random.Generator, map: Map = serial_map
+) -> Any:
+    configured.check()
+    method = Method(configured)
+    usable, finish = method.admit(data)
+    method.requirements.refuse_collinear(usable)
+    return finish(method.call(usable, rng, map))

@@ -1,0 +1,1 @@
+"""Score a result against a truth, and summarise replicates."""

@@ -1,0 +1,101 @@
+"""Find a plug-in by what the user wrote: a name in `conf/`, FILE:FUNCTION, or a function."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from harness.errors import InputError, unknown
+from harness.fingerprint import ROOT
+from harness.plugins.options import Option, existing_file
+from harness.plugins.plugin import Plugin, parameters
+from harness.plugins.sources import BuiltIn, LiveFunction, PythonFile, PythonModule, Source
+
+CONF = ROOT / "conf"
+NOUNS = {"data": "data generator"}
+SUPPLIED = ("rng", "map", "graph")  # parameters that the harness fills in
+ARITY = {"method": 1, "metric": 2}  # leading parameters, whatever their names
+
+Spec = str | Callable[..., Any] | Plugin
+
+
+def names(group: str) -> list[str]:
+    return sorted(file.stem for file in (CONF / group).glob("*.yaml"))
+
+
+@cache
+def read_conf(group: str, name: str) -> dict[str, Any]:
+    if name not in names(group):
+        raise unknown(NOUNS.get(group, group), name, names(group))
+    loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+    conf: dict[str, Any] = yaml.load((CONF / group / f"{name}.yaml").read_bytes(), loader)
+    return conf
+
+
+@cache
+def built_in(group: str, name: str) -> Plugin:
+    traits = {"name": name, **read_conf(group, name)}
+    options = {key: Option(**fields) for key, fields in traits.pop("options", {}).items()}
+    return Plugin(group, name, BuiltIn(traits.pop("_target_")), options, traits)
+
+
+def find(group: str, spec: Spec, base: Path = Path()) -> Plugin:
+    """A relative path starts from `base`. `SPEC@name` gives a plug-in another name."""
+    if isinstance(spec, Plugin):
+        return spec
+    if callable(spec):
+        name = getattr(spec, "__name__", None) or getattr(spec, "func", type(spec)).__name__
+        name = name.strip("<>")
+        return _users_own(group, name, LiveFunction.of(spec, name), spec)
+    spec = str(spec)
+    original, at, alias = spec.rpartition("@")
+    if at and alias.isidentifier():
+        return replace(find(group, original, base), name=alias)
+    place, colon, function = spec.rpartition(":")
+    if colon and function.isidentifier():
+        is_module = all(map(str.isidentifier, place.split("."))) and not place.endswith(".py")
+        source: Source = (
+            PythonModule(place, function)
+            if is_module
+            else PythonFile(existing_file(place, base, group), function)
+        )
+        return _users_own(group, function, source, source.load())
+    if spec.endswith(".py"):
+        raise InputError(f"Name the function in that file too: {group}={spec}:my_function")
+    return built_in(group, spec)
+
+
+def spec_of(plugin: Plugin) -> str:
+    """The text that `find` turns into this plug-in, from any folder."""
+    original = plugin.traits["name"]
+    spec = original if plugin.built_in else plugin.source.spec
+    return spec if plugin.name == original else f"{spec}@{plugin.name}"
+
+
+def _users_own(group: str, name: str, source: Source, function: Callable[..., Any]) -> Plugin:
+    """Its keyword arguments are its options."""
+    signature = parameters(function)
+    options = {
+        key: Option(None, type="any", required=True)
+        if parameter.default is parameter.empty
+        else Option(parameter.default, type="any")
+        for key, parameter in list(signature.items())[ARITY.get(group, 0) :]
+        if key not in SUPPLIED
+        and parameter.kind not in (parameter.VAR_POSITIONAL, parameter.VAR_KEYWORD)
+        and (parameter.default is parameter.empty or _is_plain(parameter.default))
+    }
+    traits: dict[str, Any] = {"name": name, "tolerates": ["constant", "duplicate"]}
+    if group == "data" and "graph" in signature:
+        traits["topology"] = built_in("data", "linear").traits["topology"]
+    return Plugin(group, name, source, options, traits)
+
+
+def _is_plain(value: Any) -> bool:
+    if isinstance(value, list | tuple):
+        return all(map(_is_plain, value))
+    return value is None or isinstance(value, bool | int | float | str)

@@ -1,0 +1,158 @@
+"""A plug-in's options: their values as users write them, and their bounds."""
+
+from __future__ import annotations
+
+import math
+import operator
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import islice
+from numbers import Real
+from pathlib import Path
+from typing import Any
+
+from harness.errors import InputError, unknown
+from harness.limits import MOST_CELLS
+
+BOUNDS = (
+    ("min", operator.ge, "at least"),
+    ("above", operator.gt, "above"),
+    ("max", operator.le, "at most"),
+    ("below", operator.lt, "below"),
+)
+
+
+@dataclass(frozen=True)
+class Option:
+    default: Any
+    help: str = ""
+    type: str | None = None  # bool, int, float, str, file or any; by default, the default's type
+    choices: Sequence[Any] = ()
+    words: Sequence[str] = ()  # allowed in place of a number
+    range: bool = False  # [low,high] is allowed too
+    many: bool = False  # a list of any length is allowed too
+    required: bool = False
+    min: float | None = None
+    above: float | None = None
+    max: float | None = None
+    below: float | None = None
+
+    @property
+    def kind(self) -> str:
+        sample = self.default[0] if isinstance(self.default, list) else self.default
+        return self.type or type(sample).__name__
+
+    def values(self, key: str, given: str | list[Any], base: Path = Path()) -> list[Any]:
+        """The checked values of a sweep, from a list or from text in Hydra's grammar."""
+        if isinstance(given, str):
+            given = split_names(given) if self.kind == "file" else parse_values(key, given)
+        if not given:
+            raise InputError(f"{key} has no values.")
+        return [self.checked(key, value, base) for value in given]
+
+    def checked(self, key: str, value: Any, base: Path = Path()) -> Any:
+        """One value in canonical form, so that 1 and 1.0 are the same setting."""
+        value = value.tolist() if hasattr(value, "tolist") else value
+        if self.kind == "any":
+            return value
+        if value is None and self.default is None and not self.required:
+            return None
+        if isinstance(value, list | tuple) and (self.range or self.many):
+            values = [self._scalar(key, item, base, words=()) for item in value]
+            if self.range and (len(values) != 2 or values[0] > values[1]):
+                raise InputError(f"{key}={show(value)} is not a range; write it as [low,high].")
+            return values
+        return self._scalar(key, value, base, self.words)
+
+    def describe(self) -> str:
+        """What the option accepts, in words."""
+        if self.choices:
+            return "one of " + ", ".join(map(show, self.choices))
+        nouns = {"bool": "true or false", "int": "a whole number", "float": "a number"}
+        noun = (nouns | {"file": "a file", "any": "any value"}).get(self.kind, "text")
+        bounds = ((words, getattr(self, name)) for name, _, words in BOUNDS)
+        limits = " and ".join(f"{words} {bound:,}" for words, bound in bounds if bound is not None)
+        return " or ".join([f"{noun}, {limits}" if limits else noun, *self.words])
+
+    def _scalar(self, key: str, value: Any, base: Path, words: Sequence[str]) -> Any:
+        if isinstance(value, str) and value in words:
+            return value
+        if self.kind == "file":
+            return str(existing_file(str(value), base, key))
+        if self.kind == "str" and isinstance(value, str | int):
+            if self.choices and value not in self.choices:
+                raise unknown(f"value of {key}", show(value), self.choices)
+            return str(value)
+        if self.kind == "bool" and isinstance(value, bool):
+            return value
+        if self.kind in ("int", "float") and self._admits(value):
+            return int(value) if self.kind == "int" else float(value)
+        hint = " Without brackets, a comma list is a sweep." if isinstance(value, list) else ""
+        raise InputError(f"{key}={show(value)} is not allowed: it must be {self.describe()}.{hint}")
+
+    def _admits(self, value: Any) -> bool:
+        if isinstance(value, bool) or not isinstance(value, Real) or not math.isfinite(value):
+            return False
+        bounds = ((holds, getattr(self, name)) for name, holds, _ in BOUNDS)
+        return (
+            (self.kind == "float" or value % 1 == 0)
+            and (not self.choices or value in self.choices)
+            and all(bound is None or holds(value, bound) for holds, bound in bounds)
+        )
+
+
+def existing_file(name: str, base: Path, what: str) -> Path:
+    path = (base / Path(name).expanduser()).resolve()
+    if not path.exists() or path.is_dir():
+        raise InputError(f"{what}: there is no file '{name}'.")
+    return path
+
+
+def split_override(text: str) -> tuple[str, str]:
+    key, equals, value = text.partition("=")
+    if not (key and equals and value.strip()):
+        raise InputError(f"Cannot read '{text}': a setting is written as key=value.")
+    return key.strip().lstrip("+"), value.strip()
+
+
+def split_names(text: str) -> list[str]:
+    """A comma list of names or paths, taken literally. Quotes protect a comma."""
+    import csv
+
+    if text.startswith("[") and text.endswith("]"):
+        text = text[1:-1]
+    quote = "'" if text.startswith("'") or ",'" in text else '"'
+    return [name.strip() for name in next(csv.reader([text], quotechar=quote), []) if name.strip()]
+
+
+def parse_values(key: str, text: str) -> list[Any]:
+    """The values that text in Hydra's override grammar sweeps over."""
+    from hydra.core.override_parser.overrides_parser import OverridesParser
+    from hydra.core.override_parser.types import Override
+    from hydra.errors import HydraException
+
+    try:
+        override = OverridesParser.create().parse_override(f"key={text}")
+        if not override.is_sweep_override():
+            return [override.value()]
+        swept = override.sweep_iterator(Override._convert_value)
+        values = list(islice(swept, MOST_CELLS + 1))
+    except (HydraException, ValueError):
+        raise InputError(
+            f"Cannot read {key}={text}. Give a value, a comma list or range(start,stop,step); "
+            "put text with other signs in quotes."
+        ) from None
+    if len(values) > MOST_CELLS:
+        raise InputError(f"{key}={text} has more values than the limit of {MOST_CELLS:,}.")
+    if override.is_range_sweep():  # 0.1 + 0.2 is 0.3
+        return [float(f"{v:.12g}") if isinstance(v, float) else v for v in values]
+    return values
+
+
+def show(value: Any) -> str:
+    """A value as it is written on the command line."""
+    if isinstance(value, list | tuple):
+        return f"[{','.join(map(show, value))}]"
+    if value is None or isinstance(value, bool):
+        return "null" if value is None else str(value).lower()
+    return str(value).removesuffix(".0") if isinstance(value, float) else str(value)

@@ -1,0 +1,118 @@
+"""Turn what a user's method returns into a result, or say what was expected."""
+
+from __future__ import annotations
+
+import sys
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from harness.errors import InputError
+from harness.model import Dataset, Network, Result
+from harness.model.names import locate
+
+EXPECTED = (
+    "a square matrix in which rows cause columns (booleans or 0/1 integers for calls, floats for "
+    "scores), a pair (calls, scores), a networkx graph, or a harness.Network, Targets or Markers"
+)
+
+
+class InvalidResult(InputError):
+    """A method returned something that is not a result."""
+
+
+def as_result(value: Any, data: Dataset, method: str) -> Result:
+    try:
+        return _convert(value, data)
+    except InputError as error:
+        raise InvalidResult(f"{method} returned {error}") from None
+
+
+def _convert(value: Any, data: Dataset) -> Result:
+    if isinstance(value, Network):
+        return _checked(value, data)
+    if isinstance(value, Result):
+        return value
+    if "networkx" in sys.modules and isinstance(value, sys.modules["networkx"].Graph):
+        return _from_graph(value, data)
+    if isinstance(value, tuple) and len(value) == 2 and np.ndim(value[0]) == 2:
+        calls, scores = _matrix(value[0], data), _matrix(value[1], data)
+    else:
+        matrix = _matrix(value, data)
+        calls, scores = (None, matrix) if matrix.dtype.kind == "f" else (matrix, None)  # type: ignore
+    count = len(scores if calls is None else calls)
+    variants = count - len(data.phenotype_names)
+    return _checked(Network(data.names[-count:], calls, scores, variants), data)
+
+
+def _matrix(value: Any, data: Dataset) -> np.ndarray:
+    if hasattr(value, "iloc") and set(value.index) == set(getattr(value, "columns", ())):
+        for names in (data.phenotype_names, data.names):
+            if set(names) == set(value.index):
+                value = value.loc[list(names), list(names)]
+    try:
+        matrix = np.asarray(value.toarray() if hasattr(value, "toarray") else value)
+    except ValueError:
+        matrix = np.array(None)
+    if matrix.dtype.kind not in "biuf":
+        found = "nothing" if value is None else f"a {type(value).__name__}"
+        raise InputError(f"{found}. Expected {EXPECTED}.")
+    genes, nodes = len(data.phenotype_names), len(data.names)
+    if matrix.shape not in ((genes, genes), (nodes, nodes)):
+        raise InputError(
+            f"an array of shape {matrix.shape}. Expected ({genes}, {genes}) over the phenotypes, "
+            f"or ({nodes}, {nodes}) over the variants and then the phenotypes."
+        )
+    return matrix
+
+
+def _checked(network: Network, data: Dataset) -> Network:
+    """The same network with matrices of the right types, whose diagonals are ignored."""
+    names = tuple(network.names)
+    variants = sum(name in {*data.variant_names} for name in names[: len(data.variant_names)])
+    _nodes(names[variants:], data.phenotype_names)
+    matrices = {}
+    for field, dtype in (("calls", bool), ("tested", bool), ("scores", float)):
+        if (given := getattr(network, field)) is None:
+            continue
+        if np.shape(given) != (len(names), len(names)):
+            raise InputError(f"{field} of shape {np.shape(given)} for {len(names)} names.")
+        matrix = np.array(given, order="C")
+        np.fill_diagonal(matrix, 0)
+        if dtype is bool and matrix.dtype != bool and ((matrix != 0) & (matrix != 1)).any():
+            raise InputError(f"{field} other than 0 and 1. Return scores as floats.")
+        matrices[field] = matrix.astype(dtype, copy=False)
+    if "scores" in matrices and (np.isnan(matrices["scores"]) & matrices.get("tested", True)).any():
+        raise InputError(
+            "scores with NaN. Expected a number for every pair; to leave pairs untested, "
+            "return harness.Network(names, calls, scores, tested=...)."
+        )
+    return replace(network, names=names, variants=variants, **matrices)  # type: ignore[arg-type]
+
+
+def _from_graph(graph: Any, data: Dataset) -> Network:
+    """Nodes are names, or column numbers as in a matrix. An edge may have a `score`."""
+    nodes = list(graph.nodes)
+    if all(isinstance(node, int | np.integer) for node in nodes):
+        names = data.names if max(nodes, default=0) >= len(data.phenotype_names) else None
+        names = names or data.phenotype_names
+        if nodes and not 0 <= min(nodes) <= max(nodes) < len(names):
+            raise InputError(f"a graph with node numbers outside 0 to {len(names) - 1}.")
+        index = {node: node for node in nodes}
+    else:
+        names = data.names
+        index = dict(zip(nodes, _nodes(tuple(map(str, nodes)), names)))
+    calls = np.zeros((len(names), len(names)), bool)
+    scores = np.full(calls.shape, -np.inf)
+    for source, target, score in graph.to_directed(as_view=True).edges(data="score", default=1.0):
+        calls[index[source], index[target]] = True
+        scores[index[source], index[target]] = score
+    return _checked(Network(names, calls, scores), data)
+
+
+def _nodes(wanted: tuple[str, ...], names: tuple[str, ...]) -> np.ndarray:
+    try:
+        return locate(wanted, names, "node")
+    except InputError as error:
+        raise InputError(f"a node that the data lack. {error}") from None

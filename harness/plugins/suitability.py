@@ -1,0 +1,136 @@
+"""The shared check of a data set against what a method declares that it needs and tolerates."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import lru_cache, partial
+
+import numpy as np
+
+from harness.errors import Unsuitable, listing
+from harness.limits import require_memory
+from harness.model import Dataset, Network, Result
+from harness.model.names import locate, pick
+from harness.plugins.plugin import Configured
+from harness.stats.columns import CONSTANT, INCOMPLETE, collinear_set, column_flaws
+
+FLAWS = ("missing", "constant", "duplicate")
+BLOCKS = ("genotypes", "phenotypes")
+FEWEST_SAMPLES = 4
+
+
+class Requirements:
+    """From the method's `needs`, `uses` and `tolerates`.
+
+    A need `a|b` is met by either. A tolerance is a flaw, or one block's: `duplicate_genotypes`.
+    A `dense` method works from the correlation matrix of all the columns that it reads.
+    """
+
+    def __init__(self, method: Configured) -> None:
+        traits = method.plugin.traits
+        self.name = method.plugin.name
+        self.needs = [need.split("|") for need in traits.get("needs", ())]
+        inputs = {*traits.get("uses", ()), *(name for need in self.needs for name in need)}
+        self.reads = [block for block in BLOCKS if block in inputs or not method.plugin.built_in]
+        tolerated = traits.get("tolerates", ())
+        self.refused = {
+            (flaw, block)
+            for flaw in FLAWS
+            for block in self.reads
+            if flaw not in tolerated and f"{flaw}_{block}" not in tolerated
+        }
+        self.reads_genotypes = any(block == "genotypes" for _, block in self.refused)
+        self.dense = traits.get("dense", False)
+
+    def apply(self, data: Dataset) -> tuple[Dataset, Callable[[Result], Result]]:
+        """The usable rows, and a function that notes on the result what could not be used."""
+        for need in self.needs:
+            if not (_has(data, need[0]) or any(_has(data, other) for other in need[1:])):
+                raise Unsuitable(f"{self.name} needs {' or '.join(need)}; the data have none.")
+        if data.effective_n < FEWEST_SAMPLES:
+            raise Unsuitable(f"{self.name} needs at least {FEWEST_SAMPLES} samples, not {data.n}.")
+        if self.dense:
+            count = len(data.names if "genotypes" in self.reads else data.phenotype_names)
+            if count > 1000:
+                require_memory(32 * count**2, f"{self.name} on {count:,} columns")
+        flaws = _flaws(data, self.reads_genotypes) if self.refused else None
+        if flaws is None:
+            return data, _unchanged
+
+        notes: list[str] = []
+        if len(incomplete := self._refused(data, "missing", flaws == INCOMPLETE)):
+            data = self._complete_samples(data, incomplete, notes)
+            flaws = _flaws(data, self.reads_genotypes)
+        constant: tuple[str, ...] = ()
+        if flaws is not None:
+            if len(twins := self._refused(data, "duplicate", flaws >= 0)):
+                pairs = zip(self._names(data, twins), self._names(data, flaws[twins]))
+                culprits = listing(f"{twin} repeats {original}" for twin, original in pairs)
+                raise Unsuitable(f"{self.name} cannot use duplicated columns: {culprits}.")
+            if len(flat := self._refused(data, "constant", flaws == CONSTANT)):
+                culprits = listing(self._names(data, flat))
+                raise Unsuitable(f"{self.name} cannot use constant columns: {culprits}.")
+            if constant := self._names(data, np.flatnonzero(flaws == CONSTANT)):
+                notes.append(f"Constant, and so not tested: {listing(constant, 20)}.")
+        return data, partial(_annotated, notes=tuple(notes), constant=constant)
+
+    def refuse_collinear(self, data: Dataset) -> None:
+        """Refuse a column that is an exact sum of others. Too slow for a sweep's every data set."""
+        variants = ("duplicate", "genotypes") in self.refused
+        if self.dense and ("duplicate", "phenotypes") in self.refused:
+            matrix = data.columns if variants else data.phenotypes.T
+            names = data.names if variants else data.phenotype_names
+            checkable = len(matrix) < min(data.effective_n - 1, 2000) and np.isfinite(matrix).all()
+            if checkable and len(culprits := collinear_set(matrix)):
+                raise Unsuitable(
+                    f"{self.name} cannot use collinear columns: each of "
+                    f"{listing(pick(names, culprits), 10)} is a linear function of the others."
+                )
+
+    def _complete_samples(self, data: Dataset, rows: np.ndarray, notes: list[str]) -> Dataset:
+        matrix = data.columns if self.reads_genotypes else data.phenotypes.T
+        missing = ~np.isfinite(matrix[rows])
+        complete = ~missing.any(axis=0)
+        lost = f"{data.n - complete.sum():,} of {data.n:,} samples"
+        worst = listing(self._names(data, rows[np.argsort(-missing.sum(axis=1), kind="stable")]))
+        if complete.sum() < max(data.n / 2, FEWEST_SAMPLES):
+            raise Unsuitable(f"{lost} have a missing value, too many to drop. Most are in {worst}.")
+        notes.append(f"Dropped {lost} for missing values in {worst}.")
+        return data.take(complete)
+
+    def _names(self, data: Dataset, rows: np.ndarray) -> tuple[str, ...]:
+        return pick(data.names if self.reads_genotypes else data.phenotype_names, rows)
+
+    def _refused(self, data: Dataset, flaw: str, flawed: np.ndarray) -> np.ndarray:
+        """The flawed rows that lie in a block where this flaw is not tolerated."""
+        rows = np.flatnonzero(flawed)
+        variant = rows < len(flawed) - len(data.phenotype_names)
+        in_genotypes, in_phenotypes = ((flaw, block) in self.refused for block in BLOCKS)
+        return rows[np.where(variant, in_genotypes, in_phenotypes)]
+
+
+def _has(data: Dataset, need: str) -> bool:
+    if need in BLOCKS:
+        return bool(data.variant_names if need == "genotypes" else data.phenotype_names)
+    return getattr(data, need) is not None
+
+
+@lru_cache(maxsize=1)  # every method of a sweep sees the same data set in turn
+def _flaws(data: Dataset, genotypes: bool) -> np.ndarray | None:
+    return column_flaws(data.columns if genotypes else data.phenotypes.T)
+
+
+def _unchanged(result: Result) -> Result:
+    return result
+
+
+def _annotated(result: Result, notes: tuple[str, ...], constant: tuple[str, ...]) -> Result:
+    result = replace(result, notes=(*notes, *result.notes))
+    if isinstance(result, Network) and (flat := sorted({*constant} & {*result.names})):
+        usable = np.ones(len(result.names), bool)
+        usable[locate(flat, result.names, "column")] = False
+        pairs = np.outer(usable, usable)
+        result.tested = pairs if result.tested is None else result.tested & pairs
+        result.calls = None if result.calls is None else result.calls & pairs
+    return result

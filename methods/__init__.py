@@ -1,0 +1,1 @@
+"""The built-in methods. Each is a function that `conf/method` declares, with its options."""

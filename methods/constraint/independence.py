@@ -1,0 +1,148 @@
+"""One run's sequence of Fisher's z tests, at a fixed level or under online FDR control."""
+
+import math
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from harness.stats.correlation import fisher_z, partial_correlation, two_sided_p
+from harness.stats.jit import inline_kernel, kernel, lean_kernel
+
+FIXED, LOND, ADDIS = range(3)
+CONTROLS = {"none": FIXED, "lond": LOND, "addis": ADDIS}
+MADE, REJECTED, SPENT = range(3)  # Tests.counts; ADDIS spends on p-values in (τλ, τ]
+TAU, LAMBDA = 0.5, 0.25
+
+
+class Tests(NamedTuple):
+    correlation: np.ndarray
+    n: int
+    control: int
+    rate: float  # the fixed level, or the FDR
+    logged: bool
+    counts: np.ndarray
+    given: np.ndarray  # the caller puts the next test's conditioning set here
+    work: np.ndarray
+    weakest: np.ndarray  # each pair's smallest |z| so far
+    spent_at_rejection: list[int]
+    gamma: list[float]  # ADDIS's spending sequence, as far as needed
+    log: list[float]  # per test: x, y, p, level, the size of the conditioning set, its members
+
+
+@kernel
+def new_tests(correlation: np.ndarray, n: int, control: int, rate: float, logged: bool) -> Tests:
+    count = len(correlation)
+    depth = min(count, n) + 2
+    return Tests(
+        correlation,
+        n,
+        control,
+        rate,
+        logged,
+        np.zeros(3, np.int64),
+        np.empty(count, np.int64),
+        np.empty((depth, depth)),
+        np.full((count, count), np.inf),
+        [0 for _ in range(0)],
+        [_gamma(1)],
+        [0.0 for _ in range(0)],
+    )
+
+
+@lean_kernel
+def dependent(tests: Tests, x: int, y: int, size: int) -> bool:
+    """Make the next test: is x dependent on y given the first `size` nodes of `tests.given`?"""
+    z = 0.0
+    if size < tests.n - 3:
+        r = partial_correlation(tests.correlation, x, y, tests.given, size, tests.work)
+        z = fisher_z(r, tests.n, size)
+    p = two_sided_p(z)
+    low, high = min(x, y), max(x, y)
+    tests.weakest[low, high] = min(tests.weakest[low, high], z)
+
+    counts = tests.counts
+    counts[MADE] += 1
+    level = tests.rate
+    if tests.control == LOND:
+        level *= 6 / (math.pi * counts[MADE]) ** 2 * (counts[REJECTED] + 1)
+    elif tests.control == ADDIS:
+        level = _advance_addis(tests, p)
+    counts[REJECTED] += p <= level
+    if tests.logged:
+        _record(tests, x, y, size, p, level)
+    return p <= level
+
+
+@inline_kernel
+def next_subset(positions: np.ndarray, size: int, count: int) -> bool:
+    """Step to the next `size` positions out of `count`, in lexicographic order, if any."""
+    i = size - 1
+    while i >= 0 and positions[i] == count - size + i:
+        i -= 1
+    if i >= 0:
+        positions[i] += 1
+        for j in range(i + 1, size):
+            positions[j] = positions[j - 1] + 1
+    return i >= 0
+
+
+@kernel
+def pair_scores(marks: np.ndarray, weakest: np.ndarray) -> np.ndarray:
+    """3 for a called direction, 2 for an undirected edge, 1 for the reverse of a call, else 0.
+
+    To that is added z / (1 + z), from the pair's weakest test.
+    """
+    scores = np.zeros(marks.shape)
+    for x in range(len(marks)):
+        for y in range(x + 1, len(marks)):
+            strength = weakest[x, y] / (1 + weakest[x, y])
+            joined = 2 * (marks[x, y] | marks[y, x])
+            lead = np.int64(marks[x, y]) - np.int64(marks[y, x])
+            scores[x, y] = joined + lead + strength
+            scores[y, x] = joined - lead + strength
+    return scores
+
+
+def log_table(log: np.ndarray, names: Sequence[str]) -> dict[str, Any]:
+    """A row per test, in the order in which they were made."""
+    values, start = log.tolist(), 0
+    rows: list[tuple[Any, ...]] = []
+    while start < len(values):
+        x, y, p, level, size = values[start : start + 5]
+        start += 5 + int(size)
+        given = " ".join(names[int(node)] for node in values[start - int(size) : start])
+        rows.append((len(rows) + 1, names[int(x)], names[int(y)], given, p, level, p <= level))
+    headings = ("test", "x", "y", "given", "p", "level", "dependent")
+    return {heading: [row[i] for row in rows] for i, heading in enumerate(headings)}
+
+
+@inline_kernel
+def _gamma(j: int) -> float:
+    return 0.4374901658 / j**1.6
+
+
+@kernel
+def _advance_addis(tests: Tests, p: float) -> float:
+    """The level of the test that gave p, which then joins the history."""
+    spent, level = tests.counts[SPENT], TAU * LAMBDA
+    if p <= level or tests.logged:  # a larger p fails whatever the wealth
+        initial, reward = TAU * LAMBDA * tests.rate / 2, TAU * (1 - LAMBDA) * tests.rate
+        wealth = initial * tests.gamma[spent]
+        for i, then in enumerate(tests.spent_at_rejection):
+            wealth += (reward if i else reward - initial) * tests.gamma[spent - then]
+        level = min(level, wealth)
+    if p <= level:
+        tests.spent_at_rejection.append(spent)
+    elif TAU * LAMBDA < p <= TAU:
+        tests.counts[SPENT] += 1
+        tests.gamma.append(_gamma(spent + 2))
+    return level
+
+
+@kernel
+def _record(tests: Tests, x: int, y: int, size: int, p: float, level: float) -> None:
+    for value in (float(x), float(y), p, level, float(size)):
+        tests.log.append(value)
+    for i in range(size):
+        tests.log.append(float(tests.given[i]))
