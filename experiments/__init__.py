@@ -1,0 +1,1 @@
+"""One module per paper: its figures, its tables and the claims that it checks."""

@@ -1,0 +1,89 @@
+"""The command line. Each command's module declares its arguments and imports the rest on use."""
+
+import argparse
+import os
+import shlex
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from typing import NoReturn
+
+from harness.errors import InputError, unknown
+
+# A command's module has `declare(parser)` and `execute(arguments) -> exit status`.
+COMMANDS = {
+    "run": "simulate data, run methods on it and compare them",
+    "reproduce": "rerun a paper's study and check its claims",
+    "power": "find the sample size that a study needs",
+    "simulate": "write one simulated data set to files",
+    "infer": "run a method on your own files",
+    "score": "score a prediction against a truth",
+    "report": "redraw the figures and report of results folders",
+    "list": "show the methods, topologies, generators, experiments and metrics",
+    "check": "test that a method behaves well",
+    "ui": "browse the tracked sweeps in MLflow",
+}
+DONE, SOME_FAILED, BAD_INPUT, INTERRUPTED = 0, 1, 2, 130
+
+
+class Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise InputError(f"{message}. See `{self.prog} --help`.")
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    try:
+        return _dispatch(list(sys.argv[1:] if argv is None else argv))
+    except InputError as error:
+        print(f"mendelbench: {error}", file=sys.stderr)
+    except BrokenPipeError:  # the reader, such as `head`, has had enough
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return DONE
+    except OSError as error:
+        where = f"{error.filename}: " if error.filename else ""
+        print(f"mendelbench: {where}{error.strerror or error}", file=sys.stderr)
+    except KeyboardInterrupt:
+        print("Interrupted. The same command resumes a sweep.", file=sys.stderr)
+        return INTERRUPTED
+    except SystemExit as stop:  # argparse, after --help
+        if stop.code:
+            raise
+        return DONE
+    return BAD_INPUT
+
+
+def _dispatch(argv: list[str]) -> int:
+    if not argv or argv[0] in ("-h", "--help", "help"):
+        print(_overview())
+        return DONE
+    if argv[0] == "--version":
+        print("mendelbench", import_module("importlib.metadata").version("mendelbench"))
+        return DONE
+    if argv[0] not in COMMANDS:
+        raise unknown("command", argv[0], COMMANDS)
+    command = import_module(f"harness.cli.{argv[0]}")
+    parser = Parser(
+        prog=f"mendelbench {argv[0]}",
+        description=command.__doc__,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+        allow_abbrev=False,
+    )
+    command.declare(parser)
+    arguments, unknowns = parser.parse_known_intermixed_args(argv[1:])
+    if flags := [word.partition("=")[0] for word in unknowns if word.startswith("-")]:
+        raise unknown("flag", flags[0], parser._option_string_actions)
+    if unknowns:
+        parser.error(f"unexpected argument '{unknowns[0]}'")
+    arguments.command_line = shlex.join(["mendelbench", *argv])
+    status: int = command.execute(arguments)
+    return status
+
+
+def _overview() -> str:
+    commands = "\n".join(f"  {name:<10} {summary}" for name, summary in COMMANDS.items())
+    return (
+        "usage: mendelbench COMMAND [ARGUMENTS]\n\n"
+        "Simulate genetic data with a known causal structure, run causal-inference methods on it,\n"
+        f"and see which to trust.\n\ncommands:\n{commands}\n\n"
+        "`mendelbench run` gives a tour. `mendelbench COMMAND --help` explains a command."
+    )

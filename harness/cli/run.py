@@ -1,0 +1,72 @@
+"""Simulate data, run methods on it and compare them. With no arguments, run the tour.
+
+  mendelbench run topology=m1,star data.n=50,200,1000 method=mrpc,pc replicates=1000
+  mendelbench run tour --add ./mine.py:my_method my_method.threshold=0.2,0.3
+
+A comma list or range(start,stop,step) sweeps; [a,b] is one value.
+`mendelbench list` shows the names and options.
+"""
+
+from argparse import ArgumentParser, Namespace
+from contextlib import closing
+from pathlib import Path
+from time import perf_counter
+
+from harness.cli import DONE, SOME_FAILED
+
+
+def declare(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "settings",
+        nargs="*",
+        metavar="[EXPERIMENT] key=value",
+        help="a built-in experiment or a YAML file, and settings that override it",
+    )
+    declare_sweep_flags(parser)
+
+
+def declare_sweep_flags(parser: ArgumentParser) -> None:
+    """The flags of every command that sweeps."""
+    flag = parser.add_argument
+    flag("--add", action="append", default=[], metavar="METHOD", help="run this method as well")
+    flag("--out", type=Path, metavar="DIR", help="the results folder (default: under results/)")
+    flag("--jobs", type=int, metavar="N", help="worker processes (default: one a core)")
+    flag("--dry-run", action="store_true", help="show the work and estimate its time")
+    flag("--no-tracking", dest="tracking", action="store_false", help="do not log to MLflow")
+    flag("--no-report", dest="report", action="store_false", help="do not draw the report")
+    flag("--timeout", type=float, metavar="SECONDS", help="the limit for one call of a method")
+    flag("--scheduler", metavar="ADDRESS", help="run on this Dask cluster")
+
+
+def execute(arguments: Namespace) -> int:
+    from harness.sweep.experiment import read_experiment
+    from harness.sweep.plan import make_plan
+
+    started = perf_counter()
+    plan = make_plan(read_experiment(arguments.settings or ["tour"], added=arguments.add))
+
+    from harness.sweep.executors import open_executor
+    from harness.sweep.record import default_folder
+    from harness.sweep.run import run_plan
+
+    folder = arguments.out or default_folder(plan)
+    with closing(open_executor(arguments.jobs, arguments.scheduler)) as executor:
+        if arguments.dry_run:
+            from harness.sweep.preview import print_preview
+
+            print_preview(plan, folder, executor, arguments.timeout)
+            return DONE
+        results = run_plan(
+            plan,
+            folder,
+            executor,
+            timeout=arguments.timeout,
+            tracking=arguments.tracking,
+            report=arguments.report,
+            command=arguments.command_line,
+        )
+
+    from harness.report.closing import print_closing
+
+    print_closing(plan, results, perf_counter() - started, arguments.report)
+    return SOME_FAILED if results.failed else DONE

@@ -1,0 +1,1 @@
+"""Users' formats, in and out."""

@@ -1,0 +1,91 @@
+"""One HTML page that works offline, with its figures and tables saved beside it."""
+
+from __future__ import annotations
+
+import base64
+import re
+import warnings
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import jinja2
+import pandas as pd
+
+from harness.files.folders import written_atomically
+from harness.files.output import write_csv
+from harness.report.text import cell, latex_table
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+MOST_ROWS = 500  # on the page; the CSV file has them all
+DPI = 150
+
+
+class Page:
+    """Add blocks in order, then `write()`. Every string is shown as text, never as markup."""
+
+    def __init__(self, folder: Path, title: str, subtitle: str = "") -> None:
+        self.folder, self.title, self.subtitle = folder, title, subtitle
+        self.blocks: list[dict[str, Any]] = []
+
+    def heading(self, text: str) -> None:
+        self.blocks.append({"kind": "heading", "text": text})
+
+    def text(self, text: str) -> None:
+        self.blocks.append({"kind": "text", "text": text})
+
+    def warning(self, text: str) -> None:
+        self.blocks.append({"kind": "warning", "text": text})
+
+    def command(self, text: str) -> None:
+        self.blocks.append({"kind": "command", "text": text})
+
+    def figure(self, figure: Figure, name: str, caption: str) -> None:
+        """Also saved as figures/NAME.png and .pdf."""
+        png, pdf = self._files("figures", name, "png", "pdf")
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "Glyph .* missing from")
+            figure.savefig(png, dpi=DPI, pil_kwargs={"compress_level": 3})
+            figure.set_layout_engine("none")  # the layout is settled, and is half the cost
+            figure.savefig(pdf, dpi=2 * DPI, metadata={"CreationDate": None})
+        image = base64.b64encode(png.read_bytes()).decode()
+        width = round(figure.get_figwidth() * 100)
+        self._add("figure", caption, [png, pdf], image=image, width=width)
+
+    def table(
+        self, table: pd.DataFrame, name: str | None, caption: str, folded: bool = False
+    ) -> None:
+        """With a name, also saved as tables/NAME.csv and .tex. A folded table opens on a click."""
+        files = self._files("tables", name, "csv", "tex") if name else []
+        if files:
+            write_csv(table, files[0])
+            files[1].write_text(latex_table(table), encoding="utf-8")
+        if len(table) > MOST_ROWS:
+            caption += f" The first {MOST_ROWS} of {len(table):,} rows."
+        self._add(
+            "table",
+            caption,
+            files,
+            headings=list(map(str, table.columns)),
+            numeric=[pd.api.types.is_numeric_dtype(dtype) for dtype in table.dtypes],
+            rows=[list(map(cell, row)) for row in table[:MOST_ROWS].itertuples(index=False)],
+            folded=folded,
+        )
+
+    def write(self) -> Path:
+        loader = jinja2.FileSystemLoader(Path(__file__).parent)
+        templates = jinja2.Environment(loader=loader, autoescape=True, trim_blocks=True)
+        html = templates.get_template("page.html").render(vars(self))
+        with written_atomically(self.folder / "report.html") as file:
+            file.write_text(html, encoding="utf-8")
+        return self.folder / "report.html"
+
+    def _add(self, kind: str, caption: str, files: list[Path], **content: Any) -> None:
+        links = {file.suffix[1:].upper(): f"{file.parent.name}/{file.name}" for file in files}
+        self.blocks.append({"kind": kind, "caption": caption, "links": links, **content})
+
+    def _files(self, kind: str, name: str, *suffixes: str) -> list[Path]:
+        (self.folder / kind).mkdir(exist_ok=True)
+        stem = re.sub(r"[^\w.-]+", "_", name, flags=re.ASCII).strip("._")
+        return [self.folder / kind / f"{stem}.{suffix}" for suffix in suffixes]

@@ -1,0 +1,1 @@
+"""A sweep: read the experiment, plan its cells, execute what is missing, store and track it."""

@@ -1,0 +1,95 @@
+"""A cell is one setting of topology and data; it can make any of its replicates."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from harness.fingerprint import digest
+from harness.plugins.plugin import Configured, parameters
+
+if TYPE_CHECKING:
+    from harness.model import Dataset, Graph, Truth
+
+
+@dataclass(frozen=True, eq=False)
+class Cell:
+    topology: Configured | None
+    data: Configured
+
+    @cached_property
+    def identity(self) -> str:
+        """What its data sets depend on, beside the seed and the replicate number."""
+        return digest(self.topology.identity if self.topology else "", self.data.identity)
+
+    @cached_property
+    def fingerprint(self) -> str:
+        return digest(self.topology.fingerprint if self.topology else "", self.data.fingerprint)
+
+    @property
+    def task(self) -> str | None:
+        return self.data.plugin.traits.get("task")
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        """Under their config keys. A file goes by its name."""
+        settings: dict[str, Any] = {"topology": None}
+        for part in filter(None, (self.topology, self.data)):
+            group = part.plugin.group
+            settings[group] = part.plugin.name
+            for name, value in part.options.items():
+                if part.plugin.options[name].kind == "file" and value:
+                    value = (
+                        Path(value).name
+                        if isinstance(value, str)
+                        else [Path(v).name for v in value]
+                    )
+                settings[f"{group}.{name}"] = value
+        if settings["topology"] == "file":
+            settings["topology"] = settings.pop("topology.file")
+        return settings
+
+    def check(self) -> None:
+        """Refuse impossible combinations of settings, before any work starts."""
+        if self.topology:
+            self.topology.check()
+        hook = self.data.plugin.hook("check")
+        needs_graph = self.topology and hook and "graph" in parameters(hook)
+        self.data.check(graph=_example_graph(self.topology) if needs_graph else None)
+
+
+class Simulator:
+    """Makes a cell's data sets. A topology without `rng` is built once."""
+
+    def __init__(self, cell: Cell, seed: int) -> None:
+        from harness.sweep.seeds import Streams
+
+        self.streams = Streams(seed, cell.identity)
+        self.generate = cell.data.bind()
+        self.draw_graph = self.graph = None
+        if cell.topology:
+            topology = cell.topology.bind()
+            if "rng" in parameters(topology):
+                self.draw_graph = topology
+            else:
+                self.graph = _example_graph(cell.topology)
+        self.takes_rng = "rng" in parameters(self.generate)
+
+    def __call__(self, replicate: int) -> tuple[Dataset, Truth]:
+        rng = self.streams.rng(replicate)
+        supplied: dict[str, Any] = {"rng": rng} if self.takes_rng else {}
+        if graph := self.draw_graph(rng=rng) if self.draw_graph else self.graph:
+            supplied["graph"] = graph
+        made: tuple[Dataset, Truth] = self.generate(**supplied)
+        return made
+
+
+@lru_cache(maxsize=4)
+def _example_graph(topology: Configured) -> Graph:
+    from numpy.random import default_rng
+
+    make = topology.bind()
+    graph: Graph = make(rng=default_rng(0)) if "rng" in parameters(make) else make()
+    return graph

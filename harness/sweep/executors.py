@@ -1,0 +1,65 @@
+"""Where batches run. Each slot of an executor is a supervised worker process."""
+
+from __future__ import annotations
+
+from concurrent.futures import Future, ThreadPoolExecutor
+from queue import LifoQueue
+from typing import Protocol
+
+from joblib import cpu_count
+
+from harness.errors import InputError
+from harness.sweep.chunk import Batch, Chunk, Fault
+from harness.sweep.supervisor import Supervisor
+
+Outcome = list[Chunk] | Fault
+
+
+class Executor(Protocol):
+    @property
+    def slots(self) -> int: ...
+
+    def submit(self, batch: Batch) -> Future[Outcome]: ...
+
+    def close(self) -> None: ...
+
+
+def open_executor(jobs: int | None = None, scheduler: str | None = None) -> Executor:
+    if scheduler is not None:
+        from harness.sweep.cluster import DaskExecutor
+
+        return DaskExecutor(scheduler)
+    return LocalExecutor(job_count(jobs))
+
+
+def job_count(jobs: int | None) -> int:
+    if jobs is not None and jobs < 1 and jobs != -1:
+        raise InputError(f"--jobs must be at least 1, or -1 for every core; not {jobs}.")
+    return cpu_count() if jobs in (None, -1) else jobs
+
+
+class LocalExecutor:
+    """joblib's loky processes, each started when it is first needed."""
+
+    def __init__(self, slots: int) -> None:
+        self.slots = slots
+        self.threads = ThreadPoolExecutor(slots)
+        self.supervisors = [Supervisor() for _ in range(slots)]
+        self.idle: LifoQueue[Supervisor] = LifoQueue()
+        for supervisor in self.supervisors:
+            self.idle.put(supervisor)
+
+    def submit(self, batch: Batch) -> Future[Outcome]:
+        return self.threads.submit(self._run, batch)
+
+    def close(self) -> None:
+        self.threads.shutdown(wait=False, cancel_futures=True)
+        for supervisor in self.supervisors:
+            supervisor.close()
+
+    def _run(self, batch: Batch) -> Outcome:
+        supervisor = self.idle.get()
+        try:
+            return supervisor.run(batch)
+        finally:
+            self.idle.put(supervisor)

@@ -1,0 +1,24 @@
+"""The parallel `map` that a method or a study receives outside a sweep."""
+
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from harness.plugins.method import Map
+from harness.terminal import progress_bar
+
+
+def parallel_map(jobs: int, label: str) -> Map:
+    """Results in order, with a progress bar. The function and the items are pickled to workers."""
+
+    def mapped(function: Callable[[Any], Any], items: Iterable[Any]) -> list[Any]:
+        from joblib import Parallel, delayed
+
+        items, results = list(items), []
+        workers = Parallel(max(1, min(jobs, len(items))), return_as="generator")
+        with progress_bar(label, len(items)) as advance:
+            for result in workers(map(delayed(function), items)):
+                results.append(result)
+                advance(1)
+        return results
+
+    return mapped

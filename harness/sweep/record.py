@@ -1,0 +1,88 @@
+"""config.yaml: the resolved experiment, and the record of how it was run."""
+
+from __future__ import annotations
+
+import platform
+import shlex
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from harness.files.folders import written_atomically
+from harness.fingerprint import digest
+from harness.plugins.catalog import spec_of
+from harness.sweep.experiment import FORMAT, require_known_format
+from harness.sweep.plan import Plan
+
+PACKAGES = ("mendelbench", "numpy", "scipy", "numba", "pandas", "pyarrow")
+
+
+def default_folder(plan: Plan) -> Path:
+    """The same for the same experiment, whatever its number of replicates."""
+    experiment = plan.experiment
+    settings = (setting for grid in experiment.grids for setting in grid.values())
+    if not experiment.added and not any(setting.overrides for setting in settings):
+        return Path("results", experiment.name)
+    units = sorted(unit.cell.identity + unit.method.identity for unit in plan.units)
+    return Path("results", f"{experiment.name}-{digest(str(plan.seed), *units)[:6]}")
+
+
+def earlier_config(folder: Path) -> dict[str, Any] | None:
+    """What the folder last held. A newer format is refused."""
+    try:
+        config = yaml.safe_load((folder / "config.yaml").read_bytes())
+    except (OSError, yaml.YAMLError):
+        return None
+    if not isinstance(config, dict):
+        return None
+    require_known_format(config, folder)
+    return config
+
+
+def write_config(
+    plan: Plan, folder: Path, command: str | None, tasks: list[str] | None = None
+) -> None:
+    """Without `tasks`, which only the rows can tell, the sweep is recorded as unfinished."""
+    file = folder / "config.yaml"
+    methods = {
+        unit.label: {
+            "name": unit.method.plugin.name,
+            "source": spec_of(unit.method.plugin),
+            "options": dict(unit.method.options),
+        }
+        for unit in plan.units
+    }
+    config = {
+        "format": FORMAT,
+        "summary": plan.experiment.summary,
+        "report": plan.experiment.report,
+        "grids": plan.grids,
+        "record": {
+            "name": plan.experiment.name,
+            "command": command
+            or shlex.join(["mendelbench", "run", str(file), "--out", str(folder)]),
+            "finished": tasks is not None,
+            "tasks": tasks or [],
+            "methods": methods,
+            "versions": {"python": platform.python_version()} | {p: version(p) for p in PACKAGES},
+        },
+    }
+    text = yaml.dump(config, Dumper=_Dumper, sort_keys=False, default_flow_style=None, width=100)
+    earlier = earlier_config(folder)
+    if earlier and earlier.get("grids") != yaml.safe_load(text)["grids"]:
+        # The earlier sweep's chunks stay too, so running this file brings its tables back.
+        (folder / "earlier").mkdir(exist_ok=True)
+        kept = file.read_bytes()
+        (folder / "earlier" / f"config-{digest(kept)[:6]}.yaml").write_bytes(kept)
+    with written_atomically(file) as partial:
+        partial.write_text(text, encoding="utf-8")
+
+
+class _Dumper(yaml.SafeDumper):
+    def ignore_aliases(self, data: object) -> bool:
+        return True
+
+
+_Dumper.add_representer(None, lambda dumper, value: dumper.represent_str(repr(value)))  # type: ignore[arg-type]

@@ -1,0 +1,89 @@
+"""Run a paper's items, as `conf/paper` lists them, into one folder with one report."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from contextlib import ExitStack, closing
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import pandas as pd
+
+from harness.files.folders import claimed
+from harness.files.output import write_csv
+from harness.plugins.catalog import read_conf
+from harness.plugins.sources import BuiltIn
+from harness.report.closing import print_problems
+from harness.report.page import Page
+from harness.report.style import house_style
+from harness.sweep.executors import Executor
+from harness.sweep.parallel import parallel_map
+from harness.sweep.plan import Plan
+from harness.sweep.results import Results
+from harness.sweep.run import run_plan
+from harness.sweep.study import Claim, Study
+
+
+@dataclass
+class Reproduction:
+    executor: Executor
+    command: str
+    quick: bool
+    seed: int
+    added: Sequence[str]
+    overrides: Mapping[str, str]
+    timeout: float | None
+    tracking: bool
+
+    def run(self, paper: str, items: Sequence[str], folder: Path) -> Study:
+        conf = read_conf("paper", paper)
+
+        def execute(name: str, plan: Plan) -> Results:
+            plan.experiment = replace(plan.experiment, name=f"{paper}/{name}")
+            results = run_plan(plan, folder / "sweeps" / name, self.executor, timeout=self.timeout)
+            print_problems(plan, results, skipped=False)
+            return results
+
+        with claimed(folder, "reproduce"), house_style(), ExitStack() as stack:
+            if self.tracking:
+                from harness.sweep.tracking import Tracker
+
+                tracker = stack.enter_context(closing(Tracker()))
+            page = Page(folder, conf["summary"], conf["citation"])
+            workers = parallel_map(self.executor.slots, paper)
+            study = Study(page, workers, execute, self.quick, self.seed, self.added, self.overrides)
+            for item in items:
+                page.heading(conf["items"][item]["summary"])
+                BuiltIn(conf["items"][item]["_target_"]).load()(study)
+            self._finish(study, conf.get("caveat"))
+            if self.tracking:
+                tracker.log(folder)
+        return study
+
+    def _finish(self, study: Study, caveat: str | None) -> None:
+        """The claims lead the page, though they are known last."""
+        page, claims = study.page, pd.DataFrame(study.claims, columns=Claim._fields)
+        write_csv(claims, page.folder / "claims.csv")
+        items, page.blocks = page.blocks, []
+        if self.quick:
+            page.warning("A quick run, far smaller than the paper's: its verdicts are rough.")
+        if caveat:
+            page.warning(caveat)
+        for name, results in study.sweeps.items():
+            if results.failed:
+                page.warning(
+                    f"{results.failed:,} rows of sweeps/{name} failed; means leave them out."
+                )
+        if study.claims:
+            page.heading("Claims")
+            page.table(claims, "claims", CAPTION)
+        page.blocks += items
+        page.heading("Repeat this")
+        page.command(self.command)
+        page.write()
+
+
+CAPTION = (
+    "Each published claim beside our measurement and its Monte Carlo standard error. A verdict is "
+    "illustrative where simulated data or a reconstructed method stand in for the paper's."
+)

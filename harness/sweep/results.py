@@ -1,0 +1,121 @@
+"""A results folder, read back."""
+
+from __future__ import annotations
+
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
+import yaml
+
+from harness.errors import InputError
+from harness.plugins.catalog import read_conf
+from harness.sweep.experiment import require_known_format
+
+SECONDS = {"label": "Seconds", "better": "lower", "rate": False, "help": "the method's call alone"}
+
+
+class Results:
+    """Tables are read on first use. Each starts with the cell's settings and `method`."""
+
+    scratch: object = None  # a temporary folder lasts as long as its results
+    computed = 0  # the rows that the run which returned this had to compute
+
+    def __init__(self, folder: str | Path) -> None:
+        self.folder = Path(folder)
+        try:
+            self.config = yaml.safe_load((self.folder / "config.yaml").read_bytes())
+            require_known_format(self.config, folder)
+            self.record: dict[str, Any] = self.config["record"]
+        except (OSError, KeyError, AttributeError, yaml.YAMLError):
+            raise InputError(
+                f"{folder} is not a results folder: no readable config.yaml."
+            ) from None
+        if not self.record["finished"]:
+            raise InputError(f"The sweep in {folder} is unfinished. Run: {self.record['command']}")
+
+    @cached_property
+    def summary(self) -> pd.DataFrame:
+        """A row per cell, method and metric. `replicates` counts those where it is defined."""
+        schema = self._open("replicates").schema_arrow
+        text = [field.name for field in schema if field.type == pa.string()]
+        return pd.read_csv(
+            self.folder / "summary.csv",
+            dtype=dict.fromkeys([*text, "metric"], str),
+            keep_default_na=False,
+            na_values=[""],
+            float_precision="round_trip",
+        )
+
+    @cached_property
+    def replicates(self) -> pd.DataFrame:
+        """A row per cell, method and replicate."""
+        return self.table("replicates")
+
+    @cached_property
+    def problems(self) -> pd.DataFrame:
+        """A row per cell, method and status other than ok: the count, and the first such row."""
+        return self.table("problems")
+
+    def table(self, name: str, columns: list[str] | None = None) -> pd.DataFrame:
+        """One of the folder's Parquet tables: replicates, problems, scores or edges."""
+        return self._open(name).read(columns).to_pandas()
+
+    @cached_property
+    def settings(self) -> list[str]:
+        """The columns that identify a cell."""
+        columns = list(self.summary.columns)
+        return columns[: columns.index("method")]
+
+    @cached_property
+    def varied(self) -> list[str]:
+        """The settings that take several values. One that some cells merely lack does not count."""
+        return [key for key in self.settings if self.summary[key].nunique() > 1]
+
+    @property
+    def methods(self) -> list[str]:
+        return list(self.record["methods"])
+
+    @property
+    def failed(self) -> int:
+        """How many rows failed or timed out."""
+        return int(self.problems["count"][self.problems["status"] != "skipped"].sum())
+
+    @cached_property
+    def tasks(self) -> list[dict[str, Any]]:
+        return [read_conf("task", task) for task in self.record["tasks"] or ["network"]]
+
+    @cached_property
+    def headline(self) -> list[str]:
+        """The task's main metrics that are defined somewhere in this sweep."""
+        defined = set(self.summary["metric"][self.summary["replicates"] > 0])
+        main = dict.fromkeys(name for task in self.tasks for name in task["headline"])
+        return [name for name in main if name in defined]
+
+    def describe(self, metric: str) -> dict[str, Any]:
+        """A metric's `label`, `help`, which way is `better`, and whether it is a `rate`."""
+        known = {key: about for task in self.tasks for key, about in task["metrics"].items()}
+        about = (known | {"seconds": SECONDS}).get(metric, {"rate": False})
+        return {"label": metric, "help": "", "better": "higher", "rate": True} | about
+
+    def means(self, *metrics: str, value: str = "mean") -> pd.DataFrame:
+        """A row per cell and method, and a column per metric: its mean, or `sd`, `se` and so on."""
+        rows = self.summary.groupby("metric", sort=False)
+        wide = rows.get_group(self.summary["metric"][0])[[*self.settings, "method"]]
+        columns = {name: rows.get_group(name)[value].to_numpy() for name in metrics or rows.groups}
+        return wide.assign(**columns).reset_index(drop=True)
+
+    def __repr__(self) -> str:
+        return f"Results({str(self.folder)!r})"
+
+    def _open(self, name: str) -> pq.ParquetFile:
+        try:
+            return pq.ParquetFile(self.folder / f"{name}.parquet")
+        except (OSError, pa.ArrowException):
+            raise InputError(
+                f"{self.folder / name}.parquet is missing or damaged. "
+                f"To rebuild it, run: {self.record['command']}"
+            ) from None

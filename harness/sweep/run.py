@@ -1,0 +1,126 @@
+"""Run a sweep from start to finish."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from contextlib import ExitStack, closing
+from dataclasses import replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING, Any
+
+from harness.errors import InputError
+from harness.files.folders import claimed, require_ours
+from harness.plugins.catalog import Spec, find
+from harness.sweep.chunk import FAILED, TIMEOUT, Chunk
+from harness.sweep.executors import Executor, open_executor
+from harness.sweep.experiment import read_experiment
+from harness.sweep.plan import Plan, Unit, make_plan
+from harness.sweep.record import earlier_config, write_config
+from harness.sweep.schedule import Schedule, Span, missing_spans
+from harness.sweep.store import ChunkStore
+from harness.terminal import progress_bar, warn
+
+if TYPE_CHECKING:
+    from harness.sweep.results import Results
+
+
+def run(
+    *arguments: str,
+    methods: Sequence[Spec] | Mapping[str, Spec] | None = None,
+    add: Sequence[Spec] = (),
+    settings: Mapping[str, Any] | None = None,
+    out: str | Path | None = None,
+    jobs: int | None = None,
+    timeout: float | None = None,
+    scheduler: str | None = None,
+    tracking: bool | None = None,
+    report: bool | None = None,
+    **more_settings: Any,
+) -> Results:
+    """Run `[EXPERIMENT] [key=value ...]`, as on the command line.
+
+    `settings` and further keywords give settings as values, where a list sweeps:
+    `settings={"data.n": [50, 200]}, replicates=1000, metrics=[my_metric]`.
+    Without `out` nothing is kept; with it, `tracking` and `report` are on unless turned off.
+    """
+    given = {**(settings or {}), **more_settings}
+    if isinstance(methods, Mapping):
+        methods = [replace(find("method", spec), name=name) for name, spec in methods.items()]
+    if methods is not None:
+        given["method"] = methods
+    added = [add] if isinstance(add, str) or callable(add) else add
+    plan = make_plan(read_experiment(arguments or (() if given else ["tour"]), given, added))
+    scratch = None if out else TemporaryDirectory(prefix="mendelbench-")
+    with closing(open_executor(jobs, scheduler)) as executor:
+        results = run_plan(
+            plan,
+            Path(scratch.name if scratch else str(out)),
+            executor,
+            timeout=timeout,
+            tracking=bool(out) if tracking is None else tracking,
+            report=bool(out) if report is None else report,
+        )
+    results.scratch = scratch
+    return results
+
+
+def run_plan(
+    plan: Plan,
+    folder: Path,
+    executor: Executor,
+    *,
+    timeout: float | None = None,
+    tracking: bool = False,
+    report: bool = False,
+    command: str | None = None,
+) -> Results:
+    """Compute what the folder lacks, and write its tables. One executor can serve many plans."""
+    if timeout is not None and not timeout > 0:
+        raise InputError(f"--timeout must be a positive number of seconds, not {timeout:g}.")
+    require_ours(folder, "run")
+    earlier_config(folder)
+    with claimed(folder, "run"), ExitStack() as stack:
+        if tracking:
+            from harness.sweep.tracking import Tracker
+
+            tracker = stack.enter_context(closing(Tracker()))
+        store = ChunkStore(folder)
+        spans = list(missing_spans(plan, store, timeout))
+        for file in store.damaged:
+            warn(f"{file} is damaged; computing it again.")
+        write_config(plan, folder, command)
+        _compute(plan, spans, store, executor, timeout)
+
+        from harness.sweep.results import Results
+        from harness.sweep.tables import Tables
+
+        tables = Tables(plan, store)
+        tables.write(folder)
+        write_config(plan, folder, command, list(tables.tasks))
+        results = Results(folder)
+        results.computed = sum(len(span.units) * len(span.replicates) for span in spans)
+        if report:
+            from harness.report.sweep import write_report
+
+            write_report(results)
+        if tracking:
+            tracker.log(folder)
+    return results
+
+
+def _compute(
+    plan: Plan, spans: list[Span], store: ChunkStore, executor: Executor, timeout: float | None
+) -> None:
+    rows = sum(len(span.units) * len(span.replicates) for span in spans)
+    heard_from: set[str] = set()
+
+    def deliver(unit: Unit, chunk: Chunk) -> None:
+        store.add(unit.key, chunk, timeout)
+        advance(len(chunk.statuses))
+        if unit.label not in heard_from and {*chunk.statuses} <= {FAILED, TIMEOUT}:
+            warn(f"{unit.label} has failed every time so far: {chunk.messages[chunk.start]}")
+        heard_from.add(unit.label)
+
+    with progress_bar(plan.experiment.name, rows) as advance:
+        Schedule(plan, spans, timeout, deliver).run(executor)

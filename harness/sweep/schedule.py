@@ -1,0 +1,109 @@
+"""Hand the missing replicates to an executor, and store what comes back."""
+
+from __future__ import annotations
+
+import math
+from collections import deque
+from collections.abc import Callable, Iterator
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from harness.errors import InputError
+from harness.sweep.chunk import TIMEOUT, Batch, Chunk, Fault
+from harness.sweep.executors import Executor, Outcome
+from harness.sweep.plan import Plan, Unit
+from harness.sweep.store import ChunkStore
+
+BUDGET_SECONDS = 1.0  # the most work that a kill can lose, unless one replicate takes longer
+LONGEST_SPAN = 10_000
+ATTEMPTS_TO_START = 3
+
+
+class Span(NamedTuple):
+    """Replicates that these units, all of one cell, lack."""
+
+    units: tuple[Unit, ...]
+    replicates: range
+    deaths: int = 0  # of workers on this very work
+
+
+def missing_spans(plan: Plan, store: ChunkStore, timeout: float | None) -> Iterator[Span]:
+    """Methods that lack the same replicates share a span, so that each data set is made once."""
+    for units in plan.cells.values():
+        gaps = {unit: store.missing(unit.key, unit.replicates, timeout) for unit in units}
+        ends = {end for own in gaps.values() for gap in own for end in (gap.start, gap.stop)}
+        for start, stop in pairwise(sorted(ends)):
+            if lacking := tuple(unit for unit in units if any(start in gap for gap in gaps[unit])):
+                for first in range(start, stop, LONGEST_SPAN):
+                    yield Span(lacking, range(first, min(first + LONGEST_SPAN, stop)))
+
+
+class Schedule:
+    def __init__(
+        self,
+        plan: Plan,
+        spans: list[Span],
+        timeout: float | None,
+        deliver: Callable[[Unit, Chunk], None],
+    ) -> None:
+        self.plan, self.timeout, self.deliver = plan, timeout, deliver
+        # A stride through the grid mixes cheap cells with dear ones, so the time left is honest.
+        golden = (math.sqrt(5) - 1) / 2
+        self.queue = deque(spans[i] for i in np.argsort(np.arange(len(spans)) * golden % 1))
+
+    def run(self, executor: Executor) -> None:
+        running: dict[Future[Outcome], Span] = {}
+        while self.queue or running:
+            # One batch more than the slots, so that no worker waits while a chunk is stored.
+            while self.queue and (room := executor.slots + 1 - len(running)) > 0:
+                span = self._next(room if not running else executor.slots)
+                running[executor.submit(self._batch(span))] = span
+            for future in wait(running, return_when=FIRST_COMPLETED).done:
+                span, outcome = running.pop(future), future.result()
+                if isinstance(outcome, Fault):
+                    self._recover(span, outcome)
+                    continue
+                for unit, chunk in zip(span.units, outcome):
+                    self.deliver(unit, chunk)
+                self._enqueue(span.units, outcome[0].stop, span.replicates.stop)
+
+    def _next(self, shares: int) -> Span:
+        """The next span, or near the end of the queue a share of it, to keep every slot busy."""
+        span = self.queue.popleft()
+        if len(self.queue) < shares - 1:
+            size = math.ceil(len(span.replicates) / (shares - len(self.queue)))
+            if size < len(span.replicates) and shares > 1:
+                self._enqueue(span.units, span.replicates.start + size, span.replicates.stop)
+                return span._replace(replicates=span.replicates[:size])
+        return span
+
+    def _batch(self, span: Span) -> Batch:
+        methods = tuple(unit.method for unit in span.units)
+        seed, metrics = self.plan.seed, tuple(self.plan.metrics)
+        cell = span.units[0].cell
+        return Batch(cell, methods, span.replicates, seed, metrics, self.timeout, BUDGET_SECONDS)
+
+    def _enqueue(self, units: tuple[Unit, ...], start: int, stop: int) -> None:
+        if units and start < stop:
+            self.queue.append(Span(units, range(start, stop)))
+
+    def _recover(self, span: Span, fault: Fault) -> None:
+        """Redo all but the faulty call. A death must recur to count: it may be a stray kill."""
+        at = fault.replicate
+        if at not in span.replicates:
+            if span.deaths + 1 >= ATTEMPTS_TO_START:
+                raise InputError(f"A worker cannot load this sweep's plug-ins. {fault.message}")
+            self.queue.appendleft(span._replace(deaths=span.deaths + 1))
+            return
+        culprits = span.units if fault.method is None else (span.units[fault.method],)
+        self._enqueue(span.units, span.replicates.start, at)
+        self._enqueue(tuple(unit for unit in span.units if unit not in culprits), at, at + 1)
+        self._enqueue(span.units, at + 1, span.replicates.stop)
+        if fault.status != TIMEOUT and not (span.deaths and len(span.replicates) == 1):
+            self.queue.appendleft(Span(culprits, range(at, at + 1), deaths=1))
+            return
+        for unit in culprits:
+            self.deliver(unit, Chunk(at, np.array([fault.status], np.int8), {at: fault.message}))

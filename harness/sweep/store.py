@@ -1,0 +1,97 @@
+"""Finished chunks on disk, so that nothing is computed twice."""
+
+from __future__ import annotations
+
+import json
+import zipfile
+from collections import defaultdict
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from harness.files.folders import written_atomically
+from harness.sweep.chunk import TIMEOUT, Chunk
+
+DAMAGE = (OSError, ValueError, KeyError, EOFError, NotImplementedError, zipfile.BadZipFile)
+MISSING_PACKAGE = ("ModuleNotFoundError", "ImportError")
+
+
+class Stored(NamedTuple):
+    start: int
+    stop: int
+    file: Path
+    metrics: tuple[str, ...]
+
+
+class ChunkStore:
+    """A file KEY-START-STOP.npz per chunk. Chunks that this sweep does not need are left alone."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder / "chunks"
+        self.damaged: list[Path] = []
+        self.held: dict[str, list[Stored]] = defaultdict(list)  # what the sweep has, by key
+        self._found = defaultdict(list)
+        for file in self.folder.glob("*-*-*.npz"):
+            key, start, stop = file.stem.rsplit("-", 2)
+            if start.isdecimal() and stop.isdecimal():
+                self._found[key].append((int(start), int(stop), file))
+
+    def missing(self, key: str, replicates: int, timeout: float | None) -> list[range]:
+        """Adopt the intact chunks of this key, and return the gaps between them."""
+        gaps, reached = [], 0
+        for start, stop, file in sorted(self._found.pop(key, []), key=lambda f: (f[0], -f[1])):
+            if start < reached or stop > replicates:
+                continue
+            try:
+                chunk, allowed = self._read(file)
+            except DAMAGE:
+                self.damaged.append(file)
+                continue
+            if _may_now_succeed(chunk, allowed, timeout):
+                continue
+            gaps.append(range(reached, start))
+            self._hold(key, chunk, file)
+            reached = stop
+        return [gap for gap in (*gaps, range(reached, replicates)) if gap]
+
+    def add(self, key: str, chunk: Chunk, timeout: float | None) -> None:
+        header = {
+            "start": chunk.start,
+            "task": chunk.task,
+            "timeout": timeout,
+            "metrics": chunk.metrics,
+            "messages": chunk.messages,
+            "tables": {
+                name: {column: values.tolist() for column, values in table.items()}
+                for name, table in chunk.tables.items()
+            },
+        }
+        self.folder.mkdir(exist_ok=True)
+        file = self.folder / f"{key}-{chunk.start}-{chunk.stop}.npz"
+        text = np.frombuffer(json.dumps(header).encode(), np.uint8)
+        with written_atomically(file) as partial, partial.open("wb") as stream:
+            np.savez(stream, header=text, statuses=chunk.statuses, values=chunk.values)
+        self._hold(key, chunk, file)
+
+    def read(self, stored: Stored) -> Chunk:
+        return self._read(stored.file)[0]
+
+    def _hold(self, key: str, chunk: Chunk, file: Path) -> None:
+        self.held[key].append(Stored(chunk.start, chunk.stop, file, tuple(chunk.metrics)))
+
+    def _read(self, file: Path) -> tuple[Chunk, float]:
+        """The chunk, and the timeout under which it ran. The archive's checksums find damage."""
+        with file.open("rb") as stream, np.load(stream) as archive:
+            header = json.loads(archive["header"].tobytes())
+            statuses, values = archive["statuses"], archive["values"]
+        messages = {int(replicate): text for replicate, text in header["messages"].items()}
+        fields = header["task"], header["metrics"], values, header["tables"]
+        return Chunk(header["start"], statuses, messages, *fields), header["timeout"]
+
+
+def _may_now_succeed(chunk: Chunk, allowed: float, timeout: float | None) -> bool:
+    """It timed out under a shorter limit, or lacked a package that may since be installed."""
+    if (chunk.statuses == TIMEOUT).any():
+        return timeout is None or timeout > allowed
+    return any(text.startswith(MISSING_PACKAGE) for text in chunk.messages.values())

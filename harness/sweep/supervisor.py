@@ -1,0 +1,128 @@
+"""One worker process, watched from outside, so that a crash or a hang costs one replicate."""
+
+from __future__ import annotations
+
+import os
+import re
+import signal
+import tempfile
+import threading
+import time
+from concurrent.futures import Future, wait
+from contextlib import suppress
+from pathlib import Path
+
+from joblib.externals.loky import BrokenProcessPool, ProcessPoolExecutor
+
+from harness.errors import InputError
+from harness.sweep.chunk import FAILED, TIMEOUT, Batch, Chunk, Fault
+from harness.sweep.heartbeat import (
+    COMPILING,
+    GENERATING,
+    REPLICATE,
+    SIZE,
+    STARTING,
+    STEP,
+    open_heartbeat,
+)
+
+ONE_THREAD = dict.fromkeys(
+    ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
+)
+POLL_SECONDS = 0.05
+
+
+class Supervisor:
+    def __init__(self) -> None:
+        self.pool: ProcessPoolExecutor | None = None
+        self.closed = False
+        self.lock = threading.Lock()
+
+    def run(self, batch: Batch) -> list[Chunk] | Fault:
+        with self.lock:
+            if self.closed:
+                raise RuntimeError("the sweep has ended")
+            pool = self.pool or self._start()
+            self.beat[STEP], self.beat[COMPILING] = STARTING, 0
+            future = pool.submit(_run_batch, batch, self.file)
+        try:
+            if batch.timeout is not None and (late := self._overrun(future, batch.timeout)):
+                self._stop()
+                return Fault(*late, TIMEOUT, f"No result within {batch.timeout:g} seconds.")
+            chunks: list[Chunk] = future.result()
+            return chunks
+        except BrokenProcessPool as error:
+            replicate, step = self.beat[REPLICATE], self.beat[STEP]
+            self._stop()
+            if step == STARTING:
+                return Fault(-1, None, FAILED, _cause_of_death(error))
+            method = None if step == GENERATING else max(step, ~step)
+            return Fault(replicate, method, FAILED, _cause_of_death(error))
+
+    def close(self) -> None:
+        self.closed = True
+        self._stop()
+
+    def _start(self) -> ProcessPoolExecutor:
+        descriptor, self.file = tempfile.mkstemp(prefix="mendelbench-")
+        os.write(descriptor, bytes(SIZE))
+        os.close(descriptor)
+        self.beat = open_heartbeat(self.file)
+        self.pool = ProcessPoolExecutor(
+            1, initializer=_begin_work, initargs=(os.getpid(), self.file), env=ONE_THREAD
+        )
+        return self.pool
+
+    def _stop(self) -> None:
+        with self.lock:
+            if self.pool is not None:
+                self.pool.shutdown(kill_workers=True)
+                self.pool = None
+                with suppress(OSError):
+                    Path(self.file).unlink()
+
+    def _overrun(self, future: Future[list[Chunk]], timeout: float) -> tuple[int, int] | None:
+        """Wait for the batch, or for one call that outlasts the timeout, compilation aside."""
+        watched, spent, then = None, 0.0, time.monotonic()
+        while wait([future], POLL_SECONDS).not_done:
+            call, now = (self.beat[REPLICATE], self.beat[STEP]), time.monotonic()
+            if call != watched:
+                watched, spent = call, 0.0
+            elif call[1] >= 0 and not self.beat[COMPILING]:
+                spent += now - then
+            if spent > timeout:
+                return call
+            then = now
+        return None
+
+
+def _run_batch(batch: Batch, heartbeat_file: str) -> list[Chunk]:
+    from harness.sweep.worker import run_batch  # only workers import the kernels
+
+    try:
+        return run_batch(batch, heartbeat_file)
+    except InputError as error:
+        raise InputError(str(error)) from None
+
+
+def _begin_work(parent: int, heartbeat_file: str) -> None:
+    """In the worker: leave Ctrl-C to the parent, and do not outlive it."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+
+    def watch() -> None:
+        while os.getppid() == parent:
+            time.sleep(0.2)
+        Path(heartbeat_file).unlink(missing_ok=True)
+        os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()
+
+
+def _cause_of_death(error: Exception) -> str:
+    match = re.search(r"\{(\w+)\((-?\d+)\)\}", str(error))
+    if not match:
+        return "The worker process died."
+    if match[1] == "EXIT":
+        return f"The process exited with status {match[2]}."
+    hint = ", which is what running out of memory looks like" if match[1] == "SIGKILL" else ""
+    return f"The process was ended by {match[1]}{hint}."
