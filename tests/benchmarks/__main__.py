@@ -1,0 +1,89 @@
+"""Time everything, beside the peers: python -m tests.benchmarks [NAME ...] [--sizes usual]
+
+Prints a Markdown table of CPU times and peak memory, and then the narrowest leads over a peer.
+"""
+
+import argparse
+import multiprocessing
+import os
+import pkgutil
+import resource
+import sys
+import tempfile
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import chdir, redirect_stdout
+from importlib import import_module
+from pathlib import Path
+
+from harness.report.text import duration
+from harness.sweep.supervisor import ONE_THREAD
+from tests.benchmarks.timing import SelfTimed, Unavailable, best_time
+
+OURS = ("python", "command")
+
+
+def benchmarks():
+    for topic in pkgutil.iter_modules([str(Path(__file__).parent)]):
+        if topic.name not in ("__main__", "timing"):
+            module = import_module(f"tests.benchmarks.{topic.name}")
+            found = [member for member in vars(module).values() if hasattr(member, "sizes")]
+            yield from ((f"{topic.name}.{function.__name__}", function) for function in found)
+
+
+def measure(function, size, peers):
+    """Seconds by contender, and the peak memory of one process before any peer ran."""
+    times = {}
+    with tempfile.TemporaryDirectory() as folder, chdir(folder), redirect_stdout(sys.stderr):
+        contenders = function(size)
+        for name in sorted(contenders, key=lambda name: name not in OURS):
+            contender = contenders[name]
+            try:
+                if name in OURS or peers:
+                    own = isinstance(contender, SelfTimed)
+                    label = f"{name} (scaled)" if own and contender.scaled else name
+                    times[label] = contender.seconds() if own else best_time(contender)
+            except (Unavailable, ImportError):
+                if name in OURS:
+                    raise
+            if name in OURS:
+                users = (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN)
+                peak = max(resource.getrusage(user).ru_maxrss for user in users)
+    return times, peak / (2**20 if sys.platform == "darwin" else 2**10)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("names", nargs="*", help="parts of the names of the benchmarks to run")
+    parser.add_argument("--sizes", default="small,usual,large")
+    parser.add_argument("--no-peers", dest="peers", action="store_false")
+    arguments = parser.parse_args()
+    os.environ.update(ONE_THREAD)
+
+    print("| Benchmark | Input | Python | Command | Peak MB | Peers (their time ÷ ours) |")
+    print("|---|---|--:|--:|--:|---|")
+    leads = []
+    for name, function in benchmarks():
+        if arguments.names and not any(part in name for part in arguments.names):
+            continue
+        for size in (function.sizes[s] for s in arguments.sizes.split(",") if s in function.sizes):
+            with ProcessPoolExecutor(1, multiprocessing.get_context("fork")) as process:
+                times, peak = process.submit(measure, function, size, arguments.peers).result()
+            ours = [times.pop(key, None) for key in OURS]
+            ratios = {peer: seconds / (ours[0] or ours[1]) for peer, seconds in times.items()}
+            leads += [(ratio, name, size, peer) for peer, ratio in ratios.items()]
+            peers = (f"{p} {duration(times[p])} ({ratio:,.1f}×)" for p, ratio in ratios.items())
+            cells = (
+                name,
+                function.__doc__.strip().splitlines()[0].format(size=size),
+                *(duration(seconds) if seconds else "" for seconds in ours),
+                f"{peak:,.0f}",
+                "; ".join(peers),
+            )
+            print(f"| {' | '.join(cells)} |", flush=True)
+    print()
+    for ratio, name, size, peer in sorted(leads, key=lambda lead: lead[0])[:8]:
+        print(f"{ratio:8.1f}× {peer} on {name}, size {size}")
+
+
+if __name__ == "__main__":
+    main()
