@@ -1,0 +1,12 @@
+_target_: generators.sysgen.sysgen
+check: generators.sysgen.check
+summary: "DREAM5-like: inbred lines with a marker for each gene, and non-linear steady states"
+task: network
+topology: dream
+options:
+  n: {default: 300, min: 5, max: 1000000, help: recombinant inbred lines}
+  cis: {default: 0.25, min: 0, max: 1, help: "the share of variants that scale their gene's transcription; the rest scale its action on its targets"}
+  markers: {default: 50, min: 1, help: markers on a chromosome}
+  spacing: {default: 5.0, above: 0, max: 1000, help: the mean gap between markers in centimorgans}
+  miscalled: {default: 0.05, min: 0, max: 0.5, help: the share of genotypes that are reported wrongly}
+  noise: {default: 0.1, above: 0, max: 1, help: "the standard deviation of the factors on synthesis, degradation and measurement"}
