@@ -1,0 +1,202 @@
+"""Pictures of networks. Genes are round, and variants square."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from itertools import cycle
+from typing import Any, NamedTuple
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection, PolyCollection
+from matplotlib.colors import to_rgba
+from matplotlib.figure import Figure
+from matplotlib.patheffects import withStroke
+
+from harness.model import Network
+from harness.report.layout import MOST_LAYERED, Layout, label, lay_out
+from harness.report.style import COLOURS, add_legend, house_style, new_figure
+
+MOST_NODES, MOST_EDGES = 800, 3000  # past these, only the best edges are drawn
+MOST_LABELS = 60
+INK, GENE, VARIANT = "#444444", "#DCEBF5", "#FBE6BE"
+CLUSTER_COLOURS = [code for name, code in COLOURS.items() if name not in ("grey", "black")]
+BENDS = (0.0, 0.2, -0.2, 0.35, -0.35, 0.5, -0.5)
+TURN = np.linspace(0, 2 * np.pi, 32, endpoint=False)
+ROUND = np.column_stack([np.cos(TURN), np.sin(TURN)])
+SQUARE = 0.9 * np.array([[1, 1], [-1, 1], [-1, -1], [1, -1]])
+
+
+class Stroke(NamedTuple):
+    """How one edge is drawn."""
+
+    source: str
+    target: str
+    directed: bool = True
+    width: float = 1.2  # points
+    colour: Any = INK
+    label: str = ""
+
+
+@house_style()
+def draw_network(
+    network: Network, clusters: Sequence[Sequence[str]] | None = None, title: str = ""
+) -> Figure:
+    """A small network in layers; a large one by clusters, without the nodes that have no edge."""
+    strokes, note = _strokes(network)
+    joined = {name for stroke in strokes for name in stroke[:2]}
+    small = len(network.names) <= MOST_LAYERED
+    names = [name for name in network.names if small or name in joined]
+    layout = lay_out(names, strokes, network.names[: network.variants], clusters)
+
+    fills, legend = {}, {}
+    for number, (cluster, colour) in enumerate(zip(layout.clusters, CLUSTER_COLOURS), 1):
+        fills |= dict.fromkeys(cluster, colour)
+        dot = {"color": colour, "marker": "o", "markersize": 7, "linestyle": "none"}
+        legend[f"Cluster {number} ({len(cluster):,})"] = dot
+    if layout.clusters:
+        fills = dict.fromkeys(names, COLOURS["grey"]) | fills
+        opacity = min(0.7, 14 / len(strokes) ** 0.5)
+        within = {name: at for at, cluster in enumerate(layout.clusters) for name in cluster}
+        for at, (source, target, directed, *_) in enumerate(strokes):
+            inner = within.get(source) == within.get(target)
+            colour = to_rgba(fills[source], 1.4 * opacity) if inner else to_rgba(INK, opacity / 2)
+            strokes[at] = Stroke(source, target, directed, 0.6, colour)
+
+    width, height = layout.inches
+    figure, axes = new_figure(panel=(max(width, 4 if note or legend else 2), height))
+    draw_graph(axes[0, 0], layout, strokes, fills)
+    axes[0, 0].set_title("\n".join(filter(None, (title, note))))
+    if legend:
+        add_legend(figure, legend)
+    return figure
+
+
+def draw_graph(
+    axes: Axes,
+    layout: Layout,
+    edges: Iterable[Sequence[Any]],
+    fills: Mapping[str, Any] | None = None,
+) -> None:
+    """Each edge holds the first fields of a `Stroke`. `fills` colours nodes by name."""
+    low, high = layout.bounds
+    axes.set(xlim=(low[0], high[0]), ylim=(low[1], high[1]), aspect="equal")
+    axes.set_axis_off()
+    box = axes.get_position(original=True).size * axes.figure.bbox.size / axes.figure.dpi
+    unit = 72 * (box / (high - low)).min()  # points; the panel only grows as the layout settles
+
+    _draw_edges(axes, layout, [Stroke(*edge) for edge in edges], unit)
+    variants = [name in layout.variants for name in layout.names]
+    shapes = zip(layout.points, layout.radii, variants)
+    usual = (VARIANT if variant else GENE for variant in variants)
+    nodes = PolyCollection(
+        [point + radii * (SQUARE if variant else ROUND) for point, radii, variant in shapes],
+        facecolors=[(fills or {}).get(*pair) for pair in zip(layout.names, usual)],
+        edgecolors="white" if layout.clusters else INK,
+        linewidths=0.5 if layout.clusters else 0.8,
+        zorder=3,
+    )
+    axes.add_collection(nodes, autolim=False)
+    if layout.clusters:
+        _label_hubs(axes, layout, unit)
+    else:
+        for name, (x, y) in zip(layout.names, layout.points):
+            axes.text(
+                x, y, label(name), size=min(10, 0.18 * unit), ha="center", va="center_baseline"
+            )
+
+
+def _strokes(network: Network) -> tuple[list[Stroke], str]:
+    """The edges to draw, best first, and a sentence if they are not simply the called ones."""
+    note = ""
+    if network.calls is None and network.scores is not None:
+        scores = np.nan_to_num(network.scores, nan=-np.inf)
+        scores[:, : network.variants] = -np.inf
+        np.fill_diagonal(scores, -np.inf)
+        cut = np.partition(scores.ravel(), -len(scores) - 1)[-len(scores) - 1]
+        network = replace(network, calls=scores > cut)
+        note = "The best-scoring pairs; the method calls no edges"
+    edges = network.edges
+    best = edges[:MOST_EDGES]
+    supports = best["support"] if "support" in best else cycle([np.nan])
+    strokes, seen = [], set()
+    for *edge, support in zip(best["source"], best["target"], best["directed"], supports):
+        seen.update(edge[:2])
+        if len(seen) > MOST_NODES:
+            break
+        stroke = Stroke(*edge)
+        if not np.isnan(support):
+            stroke = stroke._replace(width=0.5 + 1.5 * support, label=f"{support:.0%}")
+        strokes.append(stroke)
+    if len(strokes) < len(edges):
+        note = note or f"The {len(strokes):,} best of {len(edges):,} edges"
+    return strokes, note if strokes else "No edges"
+
+
+def _draw_edges(axes: Axes, layout: Layout, strokes: list[Stroke], unit: float) -> None:
+    index = {name: node for node, name in enumerate(layout.names)}
+    pairs = {stroke[:2] for stroke in strokes}
+    lines, heads = [], []
+    for source, target, directed, width, _, text in strokes:
+        curve = _route(layout, index[source], index[target], (target, source) in pairs)
+        if directed:
+            length = (2 + 1.6 * width if layout.clusters else 4.5 + 1.6 * width) / unit
+            tip = curve[-1]
+            curve = curve[: max(1, (np.hypot(*(curve - tip).T) > length).sum())]
+            along = (tip - curve[-1]) * length / max(np.hypot(*(tip - curve[-1])), 1e-9)
+            across = 0.4 * np.array([-along[1], along[0]])
+            heads.append([tip, tip - along + across, tip - along - across])
+            curve = np.vstack([curve, tip - 0.95 * along])
+        lines.append(curve)
+        if text:
+            plate = {"facecolor": "white", "edgecolor": "none", "pad": 0.6, "alpha": 0.9}
+            x, y = curve[len(curve) // 2]
+            axes.text(x, y, text, size=min(8, 0.15 * unit), ha="center", va="center", bbox=plate)
+    colours, widths = [s.colour for s in strokes], [s.width for s in strokes]
+    axes.add_collection(LineCollection(lines, colors=colours, linewidths=widths), autolim=False)
+    tints = [stroke.colour for stroke in strokes if stroke.directed]
+    axes.add_collection(PolyCollection(heads, facecolors=tints, linewidths=0), autolim=False)
+
+
+def _route(layout: Layout, source: int, target: int, paired: bool) -> np.ndarray:
+    """Points from rim to rim. The curve bends away from its reverse, and around other nodes."""
+    steps = np.linspace(0, 1, 8 if layout.clusters else 40)[:, None]
+    start, end = layout.points[source], layout.points[target]
+    normal = np.array([start[1] - end[1], end[0] - start[0]])
+
+    def rim(node: int, towards: np.ndarray) -> np.ndarray:
+        ray = towards - layout.points[node]
+        square = layout.names[node] in layout.variants
+        reach = np.linalg.norm(ray / layout.radii[node], np.inf if square else 2)
+        return layout.points[node] + ray / reach * (0.95 if square else 1.05)
+
+    def curve(bend: float) -> np.ndarray:
+        pull = (start + end) / 2 + bend * normal
+        first, last = rim(source, pull), rim(target, pull)
+        return (1 - steps) ** 2 * first + 2 * steps * (1 - steps) * pull + steps**2 * last
+
+    def collisions(points: np.ndarray) -> int:
+        offsets = (points[:, None] - layout.points) / (layout.radii + 0.07)
+        inside = np.delete(abs(offsets).max(axis=2) < 1, [source, target], axis=1)
+        return int(inside.sum() + 10 * (points != points.clip(*layout.bounds)).sum())
+
+    bends = [bend for bend in BENDS if bend > 0 or not paired]
+    return curve(bends[0]) if layout.clusters else min(map(curve, bends), key=collisions)
+
+
+def _label_hubs(axes: Axes, layout: Layout, unit: float) -> None:
+    """Name the largest nodes, and as many of the rest as fit without touching."""
+    size, halo = 7, [withStroke(linewidth=2, foreground="white")]
+    placed = np.empty((0, 3))  # x, y and half the width
+    most = MOST_LABELS if len(layout.names) > 2 * MOST_LABELS else len(layout.names)
+    for node in np.argsort(-layout.radii[:, 0], kind="stable"):
+        text = label(layout.names[node])
+        x, y = layout.points[node, 0], layout.points[node, 1] + layout.radii[node, 1]
+        half = 0.35 * size * len(text) / unit
+        beside = abs(placed[:, 0] - x) < placed[:, 2] + half
+        if not (beside & (abs(placed[:, 1] - y) < 1.2 * size / unit)).any():
+            axes.text(x, y, text, size=size, ha="center", va="bottom", path_effects=halo)
+            placed = np.vstack([placed, [x, y, half]])
+            if len(placed) == most:
+                return

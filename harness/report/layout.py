@@ -1,0 +1,161 @@
+"""Where a graph's nodes go: in layers if they are few, and otherwise in a disc for each cluster."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import networkx as nx
+import numpy as np
+
+from harness.graphs.clusters import louvain
+
+MOST_LAYERED = 45  # nodes
+LONGEST_LABEL = 18
+LETTER = 0.105  # a label's width per character, where a labelled node is 0.44 high
+ROW = 1.1
+GOLDEN_ANGLE = np.pi * (3 - np.sqrt(5))
+
+
+@dataclass(frozen=True, eq=False)
+class Layout:
+    """A row per name, in units that are the same along both axes."""
+
+    names: tuple[str, ...]
+    points: np.ndarray
+    radii: np.ndarray  # half of each node's width and height
+    variants: frozenset[str]
+    clusters: Sequence[Sequence[str]] = ()  # none in a layered layout
+
+    @cached_property
+    def bounds(self) -> tuple[np.ndarray, np.ndarray]:
+        if not self.names:
+            return np.zeros(2), np.ones(2)
+        margin = self.radii + (1.0 if self.clusters else np.array([0.6, 0.2]))
+        return (self.points - margin).min(axis=0), (self.points + margin).max(axis=0)
+
+    @property
+    def inches(self) -> tuple[float, float]:
+        """A panel that suits it."""
+        low, high = self.bounds
+        scale = min(0.3 if self.clusters else 0.75, 10 / (high - low).max())
+        width, height = (high - low) * scale
+        return width, height
+
+
+def lay_out(
+    names: Iterable[str],
+    edges: Iterable[Sequence[Any]],
+    variants: Collection[str] = (),
+    clusters: Sequence[Sequence[str]] | None = None,
+) -> Layout:
+    """Each edge is (source, target[, directed, ...]). Clusters are found unless they are given."""
+    names = tuple(names)
+    arcs = [(edge[0], edge[1], len(edge) < 3 or edge[2]) for edge in edges]
+    index = {name: node for node, name in enumerate(names)}
+    graph = nx.Graph()
+    graph.add_nodes_from(range(len(names)))
+    graph.add_edges_from((index[source], index[target]) for source, target, _ in arcs)
+
+    if len(names) <= MOST_LAYERED:
+        widths = [max(0.22, 0.1 + LETTER * len(label(name)) / 2) for name in names]
+        radii = np.column_stack([widths, np.full(len(names), 0.22)])
+        arrows = [(index[source], index[target]) for source, target, directed in arcs if directed]
+        points = _in_rows(graph, _layers(graph, arrows), 2 * max(widths, default=0) + 0.5)
+        return Layout(names, points, radii, frozenset(variants))
+
+    if clusters is None:
+        clusters = louvain(arc[:2] for arc in arcs)
+    groups = [[index[name] for name in cluster if name in index] for cluster in clusters]
+    groups.append(sorted(set(graph).difference(*groups)))
+    degrees = np.array([graph.degree[node] for node in graph])
+    sizes = 0.17 + 0.25 * np.sqrt(degrees / max(degrees.max(), 10))
+    points = _in_discs(graph, [group for group in groups if group])
+    return Layout(names, points, np.column_stack([sizes, sizes]), frozenset(variants), clusters)
+
+
+def label(name: str) -> str:
+    """A long name loses its middle, since related names differ at either end."""
+    half = LONGEST_LABEL // 2
+    return name if len(name) <= LONGEST_LABEL else f"{name[:half]}…{name[1 - half :]}"
+
+
+def _layers(graph: nx.Graph, arrows: list[tuple[int, int]]) -> list[list[int]]:
+    """Causes above their effects, as far as cycles allow. A crowded layer spills into the next."""
+    order: list[int] = []
+    while waiting := [node for node in graph if node not in order]:
+        blocked = [target for source, target in arrows if source not in order]
+        reached = {other for node in order for other in graph[node]}
+        order.append(min(waiting, key=lambda node: (blocked.count(node), node not in reached)))
+
+    widest = max(6, round(1.4 * len(order) ** 0.5))
+    depth: dict[int, int] = {}
+
+    def with_room(levels: range) -> int:
+        return next(level for level in levels if [*depth.values()].count(level) < widest)
+
+    later = {node: [n for n in graph[node] if n in order[at:]] for at, node in enumerate(order)}
+    roots = [node for node in order if len(later[node]) == graph.degree[node]]
+    for node in (node for node in order if node not in roots):
+        top = 1 + max(depth.get(other, 0) for other in graph[node])
+        depth[node] = with_room(range(top, top + len(order)))
+    for node in roots:  # just above its highest child; a node without edges goes at the foot
+        if later[node]:
+            depth[node] = with_room(range(min(depth[n] for n in later[node]) - 1, -len(order), -1))
+    foot = max(depth.values(), default=0) + 1
+    for node in nx.isolates(graph):
+        depth[node] = with_room(range(foot, foot + len(order)))
+    return [[node for node in order if depth[node] == d] for d in sorted({*depth.values()})]
+
+
+def _in_rows(graph: nx.Graph, layers: list[list[int]], gap: float) -> np.ndarray:
+    """Sweep down and up, moving each node towards its neighbours but `gap` from its row's."""
+    from scipy.optimize import isotonic_regression
+
+    points = np.zeros((len(graph), 2))
+    for level, layer in enumerate(layers):
+        points[layer, 0] = gap * (np.arange(len(layer)) - len(layer) / 2)
+        points[layer, 1] = -ROW * level
+    for layer in (layers + layers[::-1]) * 6:
+        wishes = np.array([points[[*graph[node]] or [*graph], 0].mean() for node in layer])
+        ranked = np.argsort(wishes, kind="stable")
+        steps = gap * np.arange(len(layer))
+        points[np.array(layer)[ranked], 0] = isotonic_regression(wishes[ranked] - steps).x + steps
+    return points
+
+
+def _in_discs(graph: nx.Graph, groups: list[list[int]]) -> np.ndarray:
+    """Each group in a disc, set down in the free place nearest to the centre and its partners."""
+    points = np.full((len(graph), 2), np.nan)
+    sites = _sunflower(6 * len(graph) + 20 * len(groups)) * [1.15, 0.87]
+    clearance = np.full(len(sites), np.inf)
+    for group in sorted(groups, key=len, reverse=True):
+        disc = _spread(nx.Graph(graph.subgraph(group)), group)
+        radius = np.hypot(*disc.T).max() + 0.8
+        partners = points[[other for node in group for other in graph[node]]]
+        partners = partners[~np.isnan(partners[:, 0])]
+        cost = np.hypot(*sites.T)
+        if len(partners):
+            cost += 0.5 * np.hypot(*(sites - partners.mean(axis=0)).T)
+        centre = sites[np.argmin(cost + 1e6 * np.maximum(radius - clearance, 0))]
+        points[group] = centre + disc
+        clearance = np.minimum(clearance, np.hypot(*(sites - centre).T) - radius)
+    return points
+
+
+def _spread(graph: nx.Graph, nodes: list[int]) -> np.ndarray:
+    """A spring layout, snapped to evenly spaced sites so that no two nodes overlap."""
+    from scipy.optimize import linear_sum_assignment
+
+    springs = nx.spring_layout(graph, seed=0)
+    wishes, sites = np.array([springs[node] for node in nodes]), _sunflower(len(nodes))
+    return sites[linear_sum_assignment(wishes @ sites.T, maximize=True)[1]]
+
+
+def _sunflower(count: int) -> np.ndarray:
+    """Points about 1.3 apart that fill a disc."""
+    turns = np.arange(count)
+    radii, angles = 0.75 * np.sqrt(turns + 0.5), GOLDEN_ANGLE * turns
+    return np.column_stack([radii * np.cos(angles), radii * np.sin(angles)])
