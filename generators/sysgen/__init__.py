@@ -41,7 +41,7 @@ def sysgen(
     along = rng.permutation(genes)  # the genes in the order of the genome, and of the columns
     genotypes = inbred_lines(rng, genes, n, markers, spacing)
     weak = np.zeros((n, count), bool)
-    weak[:, along] = genotypes.T == (rng.random(genes) < 0.5)
+    weak[:, along] = (rng.random(genes) < 0.5) == genotypes.T
     strength = np.where(weak, rng.uniform(*WEAK_ALLELE, weak.shape), 1)
     in_cis = np.pad(rng.permutation(genes) < round(cis * genes), (0, count - genes))
 

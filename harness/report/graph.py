@@ -39,7 +39,7 @@ class Stroke(NamedTuple):
     label: str = ""
 
 
-@house_style()
+@house_style()  # type: ignore[operator]
 def draw_network(
     network: Network, clusters: Sequence[Sequence[str]] | None = None, title: str = ""
 ) -> Figure:
@@ -50,7 +50,7 @@ def draw_network(
     names = [name for name in network.names if small or name in joined]
     layout = lay_out(names, strokes, network.names[: network.variants], clusters)
 
-    fills, legend = {}, {}
+    fills, legend = dict[str, str](), {}
     for number, (cluster, colour) in enumerate(zip(layout.clusters, CLUSTER_COLOURS), 1):
         fills |= dict.fromkeys(cluster, colour)
         dot = {"color": colour, "marker": "o", "markersize": 7, "linestyle": "none"}
@@ -61,8 +61,8 @@ def draw_network(
         within = {name: at for at, cluster in enumerate(layout.clusters) for name in cluster}
         for at, (source, target, directed, *_) in enumerate(strokes):
             inner = within.get(source) == within.get(target)
-            colour = to_rgba(fills[source], 1.4 * opacity) if inner else to_rgba(INK, opacity / 2)
-            strokes[at] = Stroke(source, target, directed, 0.6, colour)
+            tint = to_rgba(fills[source], 1.4 * opacity) if inner else to_rgba(INK, opacity / 2)
+            strokes[at] = Stroke(source, target, directed, 0.6, tint)
 
     width, height = layout.inches
     figure, axes = new_figure(panel=(max(width, 4 if note or legend else 2), height))
@@ -83,8 +83,8 @@ def draw_graph(
     low, high = layout.bounds
     axes.set(xlim=(low[0], high[0]), ylim=(low[1], high[1]), aspect="equal")
     axes.set_axis_off()
-    box = axes.get_position(original=True).size * axes.figure.bbox.size / axes.figure.dpi
-    unit = 72 * (box / (high - low)).min()  # points; the panel only grows as the layout settles
+    box = np.multiply(axes.get_position(original=True).size, axes.figure.bbox.size)
+    unit = 72 / axes.figure.dpi * (box / (high - low)).min()  # in points, before the final layout
 
     _draw_edges(axes, layout, [Stroke(*edge) for edge in edges], unit)
     variants = [name in layout.variants for name in layout.names]
