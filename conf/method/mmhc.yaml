@@ -1,0 +1,13 @@
+_target_: methods.mmhc.mmhc
+summary: Max-min hill climbing on Gaussian BIC, as in bnlearn (Tsamardinos et al. 2006)
+task: network
+colour: green
+needs: [phenotypes]
+uses: [genotypes]
+dense: true
+tolerates: [constant]
+options:
+  alpha: {default: 0.05, above: 0, below: 1, help: each test's level}
+  variants_first: {default: false, help: forbid arcs into variants}
+  subsets: {default: 1024, min: 1, max: 1000000000, help: "the most conditioning sets tried for each new neighbour, smallest first"}
+  restarts: {default: 0, min: 0, help: further climbs from disturbed copies of the best graph}

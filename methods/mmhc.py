@@ -1,0 +1,218 @@
+"""Max-min hill climbing (Tsamardinos, Brown & Aliferis 2006), with bnlearn's defaults."""
+
+import math
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import stdtrit
+
+from harness.graphs.hill_climbing import hill_climb, restart_climb
+from harness.model import Dataset, Network
+from harness.stats.correlation import ALIASED, LARGEST_R, correlation_of
+from harness.stats.family_scores import bic_score
+from harness.stats.jit import boolean, inline_kernel, integer, kernel, lean_kernel
+from methods.constraint.independence import pair_scores
+
+
+class Node(NamedTuple):
+    """One node's search. Its columns are itself, its members and then its remaining candidates."""
+
+    columns: np.ndarray
+    z: np.ndarray  # per column, of its weakest test
+    joined: np.ndarray  # per column, whether every test found dependence
+    local: np.ndarray  # the correlations of the node and each member with the columns
+    chosen: np.ndarray  # the members in the conditioning set
+    # The rest have a row for each size of that set.
+    factor: np.ndarray  # Cholesky's
+    variances: np.ndarray  # given the set
+    covariances: np.ndarray  # with the node, given the set
+    least: np.ndarray  # the smallest squared partial correlation
+
+
+def mmhc(
+    data: Dataset,
+    rng: np.random.Generator,
+    *,
+    alpha: float,
+    variants_first: bool,
+    subsets: int,
+    restarts: int,
+) -> Network:
+    correlation, n, variants = correlation_of(data), data.effective_n, len(data.variant_names)
+    critical = _critical_squares(n, alpha, subsets.bit_length())
+    roots = variants if variants_first else 0
+    dag, allowed, weakest, crowded = search(correlation, n, roots, critical, subsets)
+    if restarts:
+        restart_climb(bic_score(correlation, n, True), allowed, dag, restarts, rng)
+    note = (
+        f"{crowded:,} nodes had too many candidate neighbours to test given every subset of them, "
+        "so only the smaller subsets were tried. Raise `subsets` to try more."
+    )
+    scores = pair_scores(dag, weakest)
+    return Network(data.names, dag, scores, variants, notes=(note,) if crowded else ())
+
+
+@lru_cache(maxsize=64)
+def _critical_squares(n: int, alpha: float, deepest: int) -> np.ndarray:
+    """The squared partial correlation at which the t-test rejects, by conditioning set size."""
+    df = n - 2 - np.arange(deepest + 1)
+    squares = stdtrit(np.maximum(df, 1), alpha / 2) ** 2
+    return np.where(df > 0, squares / (squares + np.maximum(df, 1)), np.inf)
+
+
+@kernel
+def search(
+    correlation: np.ndarray, n: int, roots: int, critical: np.ndarray, subsets: int
+) -> tuple[np.ndarray, np.ndarray, np.ndarray, int]:
+    """The DAG, the arcs allowed to it, each pair's weakest z, and how many nodes were crowded."""
+    count, sizes = len(correlation), len(critical)
+    node = Node(
+        np.empty(count, np.int64),
+        np.empty(count),
+        np.empty(count, np.bool_),
+        np.empty((count, count)),
+        np.empty(sizes, np.int64),
+        np.empty((sizes, count)),
+        np.empty((sizes, count)),
+        np.empty((sizes, count)),
+        np.empty((sizes, count)),
+    )
+    allowed, weakest = np.zeros((count, count), np.bool_), np.zeros((count, count))
+    crowded = 0
+    for y in range(count):
+        crowded += _find_neighbours(node, correlation, n, y, critical, subsets, allowed, weakest)
+    for y in range(count):
+        for x in range(y):
+            both = allowed[x, y] and allowed[y, x]
+            allowed[x, y], allowed[y, x] = both and y >= roots, both and x >= roots
+            weakest[x, y] = min(weakest[x, y], weakest[y, x])
+    dag = np.zeros((count, count), np.bool_)
+    hill_climb(bic_score(correlation, n, boolean(True)), allowed, dag)
+    return dag, allowed, weakest, crowded
+
+
+@lean_kernel
+def _find_neighbours(
+    node: Node,
+    correlation: np.ndarray,
+    n: int,
+    y: int,
+    critical: np.ndarray,
+    subsets: int,
+    found: np.ndarray,
+    weakest: np.ndarray,
+) -> bool:
+    """Max-min parents and children of y. Were any subsets left out?
+
+    Earlier members are tested along with the candidates, so no backward phase is needed.
+    """
+    columns, z, joined = node.columns, node.z, node.joined
+    columns[0], width, members, crowded = y, 1, integer(0), False
+    for x in range(len(correlation)):
+        square = correlation[y, x] ** 2
+        weakest[y, x] = _t_as_z(square, n - 2)
+        if x != y and square >= critical[0]:
+            columns[width], z[width], joined[width] = x, weakest[y, x], True
+            width += 1
+    while members + 1 < width:
+        members += 1
+        best = members
+        for c in range(members, width):
+            best = c if z[c] > z[best] else best
+        columns[members], columns[best] = columns[best], columns[members]
+        z[members], z[best] = z[best], z[members]
+
+        deepest = _largest_size(members, subsets)
+        crowded |= deepest < members
+        _test_subsets(node, correlation, members, width, deepest)
+        kept = 1
+        for c in range(1, width):
+            for size in range(1, deepest + 1):
+                if node.least[size, c] < np.inf:
+                    z[c] = min(z[c], _t_as_z(node.least[size, c], n - 2 - size))
+                    joined[c] &= node.least[size, c] >= critical[size]
+            weakest[y, columns[c]] = z[c]
+            if joined[c] or c <= members:
+                columns[kept], z[kept], joined[kept] = columns[c], z[c], joined[c]
+                kept += 1
+        width = kept
+    for c in range(1, width):
+        found[y, columns[c]] = joined[c]
+    return crowded
+
+
+@lean_kernel
+def _test_subsets(
+    node: Node, correlation: np.ndarray, members: int, width: int, deepest: int
+) -> None:
+    """Fill `least` from each subset that holds the newest member, walking them depth first."""
+    columns, chosen = node.columns, node.chosen
+    for c in range(width):
+        for member in range(members + 1):
+            node.local[member, c] = correlation[columns[member], columns[c]]
+        node.variances[0, c] = correlation[columns[c], columns[c]]
+        node.covariances[0, c] = node.local[0, c]
+        for size in range(deepest + 1):
+            node.least[size, c] = np.inf
+    size, chosen[1] = integer(1), members
+    while True:
+        _condition(node, size, width)
+        if size < deepest and chosen[size] > 1:
+            size += 1
+            chosen[size] = chosen[size - 1] - 1
+            continue
+        size -= chosen[size] == 1
+        if size <= 1:
+            return
+        chosen[size] -= 1
+
+
+@inline_kernel
+def _condition(node: Node, size: int, width: int) -> None:
+    """Add one member to the conditioning set, and test every column at once."""
+    factor, variances, covariances, least = (
+        node.factor,
+        node.variances,
+        node.covariances,
+        node.least,
+    )
+    pivot, before = node.chosen[size], size - 1
+    left = variances[before, pivot]
+    scale = 1 / math.sqrt(left) if left > ALIASED else 0.0
+    for c in range(width):
+        factor[size, c] = node.local[pivot, c] * scale
+    for earlier in range(1, size):
+        weight = factor[earlier, pivot] * scale
+        for c in range(width):
+            factor[size, c] -= weight * factor[earlier, c]
+    own = factor[size, 0]
+    for c in range(width):
+        variances[size, c] = variances[before, c] - factor[size, c] ** 2
+    for c in range(width):
+        covariances[size, c] = covariances[before, c] - factor[size, c] * own
+    variances[size, pivot] = np.nan  # which fails every comparison, so the set is not tested
+    inverse = 1 / variances[size, 0] if variances[size, 0] > ALIASED else 0.0
+    for c in range(width):
+        variance = variances[size, c]
+        square = 0.0 if variance <= ALIASED else covariances[size, c] ** 2 * inverse / variance
+        least[size, c] = square if square < least[size, c] else least[size, c]
+
+
+@inline_kernel
+def _largest_size(members: int, subsets: int) -> int:
+    """Up to which size the subsets that hold the newest member number at most `subsets`."""
+    size = ways = total = 1
+    while size < members:
+        ways = ways * (members - size) // size
+        total += ways
+        if total > subsets:
+            break
+        size += 1
+    return size
+
+
+@inline_kernel
+def _t_as_z(square: float, df: int) -> float:
+    """Nearly the normal deviate with the t-test's p-value; it ranks tests whose p underflows."""
+    return math.sqrt(max(df - 0.5, 0) * -math.log1p(-min(square, LARGEST_R)))
