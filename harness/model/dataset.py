@@ -32,6 +32,7 @@ class Dataset:
     covariates: np.ndarray | None = None
     covariate_names: tuple[str, ...] = ()
     interactome: tuple[tuple[str, str], ...] | None = None
+    modules: dict[str, tuple[str, ...]] | None = None  # each known module's genes
     alleles: np.ndarray | None = None  # a row per variant: the counted allele and the other
     packed: PackedGenotypes | None = None  # the genotypes, where they are kept at two bits a call
     adjusted_for: int = 0  # degrees of freedom spent on covariates already regressed out
@@ -52,6 +53,7 @@ class Dataset:
         positions: Any = None,
         covariates: Any = None,
         interactome: Any = None,
+        modules: Mapping[str, Iterable[str]] | None = None,
         alleles: Any = None,
     ) -> None:
         if phenotypes is None and genotypes is None:
@@ -91,6 +93,8 @@ class Dataset:
         if interactome is not None:
             pairs = interactome.to_numpy()[:, :2] if hasattr(interactome, "iloc") else interactome
             self.interactome = tuple((str(a), str(b)) for a, b in getattr(pairs, "edges", pairs))
+        if modules is not None:
+            self.modules = {str(name): tuple(map(str, genes)) for name, genes in modules.items()}
         if alleles is not None:
             self.alleles = _frozen(np.array(alleles, dtype=str))
 

@@ -8,6 +8,7 @@ import numpy as np
 from harness.errors import InputError, listing, unknown
 
 VARIANT_SUFFIX = "_variant"  # keeps a variant apart from a gene of the same name
+LEAST_OVERLAP = 0.2
 
 
 def numbered(prefix: str, count: int) -> tuple[str, ...]:
@@ -33,3 +34,15 @@ def locate(wanted: Iterable[str], names: Sequence[str], what: str) -> np.ndarray
 
 def pick(names: Sequence[str], positions: np.ndarray) -> tuple[str, ...]:
     return tuple([names[position] for position in positions.tolist()])
+
+
+def require_overlap(ours: Sequence[str], what: str, theirs: Sequence[str], where: str) -> None:
+    """Refuse two lists of distinct names if the shorter is barely found in the longer."""
+    shared = set(ours).intersection(theirs)
+    if not shared or len(shared) < LEAST_OVERLAP * min(len(ours), len(theirs)):
+        left, right = ([name for name in names if name not in shared] for names in (ours, theirs))
+        raise InputError(
+            f"Only {len(shared):,} of the {len(ours):,} {what} are named in {where}. The data have "
+            f"{listing(left, 3)}; in {where} are {listing(right, 3) or 'none'}. "
+            "Use the same identifiers in both."
+        )
