@@ -36,6 +36,7 @@ class Dataset:
     alleles: np.ndarray | None = None  # a row per variant: the counted allele and the other
     packed: PackedGenotypes | None = None  # the genotypes, where they are kept at two bits a call
     adjusted_for: int = 0  # degrees of freedom spent on covariates already regressed out
+    snps: bool = True  # false where the variants are other discrete variables, which need no QC
 
     _rows: np.ndarray  # a row per variant, unless those are packed, and then per phenotype
 
@@ -96,7 +97,7 @@ class Dataset:
         if modules is not None:
             self.modules = {str(name): tuple(map(str, genes)) for name, genes in modules.items()}
         if alleles is not None:
-            self.alleles = _frozen(np.array(alleles, dtype=str))
+            self.alleles = _frozen(np.array(alleles, dtype=object))
 
     @classmethod
     def from_columns(

@@ -6,8 +6,15 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-CODE_VALUES = np.array([2, np.nan, 1, 0])  # PLINK's codes, as copies of the first allele
-_BYTE_VALUES = CODE_VALUES[np.arange(256)[:, None] >> np.array([0, 2, 4, 6]) & 3]
+from harness.limits import require_memory
+
+NO_CALL = 3  # among calls held as bytes, which otherwise count copies of the first allele
+CODE_CALLS = np.array([2, NO_CALL, 1, 0], np.uint8)  # what each of PLINK's four codes means
+CALL_VALUES = np.array([0, 1, 2, np.nan])
+_SHIFTS = np.array([0, 2, 4, 6])
+_FIELDS = np.arange(256)[:, None] >> _SHIFTS & 3
+_BYTE_CALLS = CODE_CALLS[_FIELDS].view(np.uint32).ravel()
+_BYTE_CODES = (CODE_CALLS.argsort()[_FIELDS] << _SHIFTS).sum(axis=1).astype(np.uint8)
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,6 +25,16 @@ class PackedGenotypes:
     samples: np.ndarray
     variants: np.ndarray
 
+    @classmethod
+    def whole(cls, codes: np.ndarray, n: int) -> PackedGenotypes:
+        codes = np.asarray(codes).view()
+        codes.setflags(write=False)
+        return cls(codes, np.arange(n), np.arange(len(codes)))
+
+    @classmethod
+    def from_calls(cls, calls: np.ndarray) -> PackedGenotypes:
+        return cls.whole(pack(calls), calls.shape[1])
+
     @property
     def shape(self) -> tuple[int, int]:
         return len(self.samples), len(self.variants)
@@ -25,7 +42,46 @@ class PackedGenotypes:
     def take(self, samples: np.ndarray | slice, variants: np.ndarray | slice) -> PackedGenotypes:
         return replace(self, samples=self.samples[samples], variants=self.variants[variants])
 
+    def calls(self, variants: np.ndarray | slice = slice(None)) -> np.ndarray:
+        """Bytes with a row per variant: 0, 1, 2 or NO_CALL."""
+        every = _BYTE_CALLS.take(self.codes[self.variants[variants]]).view(np.uint8)
+        return every.take(self.samples, axis=1)
+
     def unpack(self) -> np.ndarray:
         """Floats with samples in rows and NaN for a missing call."""
-        values = _BYTE_VALUES[self.codes[self.variants]].reshape(-1, 4 * self.codes.shape[1])
-        return np.take(values, self.samples, axis=1).T
+        n, count = self.shape
+        require_memory(8 * n * count, f"Unpacking {count:,} variants of {n:,} samples")
+        return CALL_VALUES[self.calls()].T
+
+    def compacted(self) -> PackedGenotypes:
+        """A copy whose codes hold just the chosen samples and variants, in their order."""
+        n, count = self.shape
+        width = (n + 3) // 4
+        if np.array_equal(self.samples, np.arange(n)):
+            codes = self.codes[self.variants, :width]
+            codes[:, -1] &= 0xFF >> 2 * (-n % 4)
+            return PackedGenotypes.whole(codes, n)
+        codes = np.empty((count, width), np.uint8)
+        step = max((1 << 18) // self.codes.shape[1], 1)
+        for first in range(0, count, step):
+            codes[first : first + step] = pack(self.calls(slice(first, first + step)))
+        return PackedGenotypes.whole(codes, n)
+
+
+def pack(calls: np.ndarray) -> np.ndarray:
+    """PLINK's codes for calls laid out as `PackedGenotypes.calls` gives them."""
+    count, n = calls.shape
+    padded = np.full((count, n + -n % 4), CODE_CALLS[0], np.uint8)
+    padded[:, :n] = calls
+    quartets = padded.view(np.uint32)
+    quartets *= 0x01041040  # gathers the low two bits of each byte in the top byte
+    quartets >>= 24
+    return _BYTE_CODES.take(quartets)
+
+
+def as_calls(values: np.ndarray) -> np.ndarray | None:
+    """Floats as calls, or None unless every one is 0, 1, 2 or missing."""
+    missing = np.isnan(values)
+    if not (missing | (values == 0) | (values == 1) | (values == 2)).all():
+        return None
+    return np.where(missing, NO_CALL, values).astype(np.uint8)

@@ -1,0 +1,87 @@
+"""What a genotype file holds, and the rules that its formats share."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from harness.errors import InputError, listing
+from harness.limits import require_memory
+from harness.model import PackedGenotypes, Positions
+from harness.model.packed import CALL_VALUES, pack
+
+NO_ALLELE = "0"  # PLINK's name for the allele that a monomorphic variant lacks
+
+
+@dataclass(frozen=True, eq=False)
+class Genotypes:
+    values: PackedGenotypes | np.ndarray  # samples in rows; floats only if the file has dosages
+    samples: tuple[str, ...]
+    variants: tuple[str, ...]
+    alleles: np.ndarray  # a row per variant: the counted allele and the other, or NO_ALLELE
+    positions: Positions | None = None
+    outcome: np.ndarray | None = None  # 1 for a case, 0 for a control, NaN where unknown
+    aliases: tuple[str, ...] | None = None  # the samples' other spelling: FID_IID, or IID
+
+
+def plink_samples(
+    file: Path, families: Sequence[str], people: Sequence[str]
+) -> tuple[tuple[str, ...], tuple[str, ...] | None]:
+    """Names and aliases. A sample goes by its IID, unless families share those."""
+    full = tuple(f"{family}_{person}" for family, person in zip(families, people))
+    if len(set(people)) == len(people):
+        return tuple(people), full
+    return distinct(file, full, "sample"), None
+
+
+def plink_outcome(status: Sequence[str]) -> np.ndarray | None:
+    """2 is a case, 1 a control, and 0 or -9 unknown. None for a trait that is not a status."""
+    meanings = {"2": 1.0, "1": 0.0} | dict.fromkeys(("0", "-9", "na", "nan", "none"), np.nan)
+    codes = [code.lower().removesuffix(".0") for code in status]
+    if not {"1", "2"} <= set(codes) <= set(meanings):
+        return None
+    return np.array([meanings[code] for code in codes])
+
+
+def placed_variants(
+    file: Path,
+    names: Sequence[str],
+    chromosomes: np.ndarray,
+    bases: np.ndarray,
+    alleles: np.ndarray,
+) -> Positions:
+    """The variants' loci. One with no name of its own is called CHROMOSOME:POSITION:REF:ALT."""
+    if len(seen := set(names)) < len(names) or "." in seen:
+        counts = Counter(names)
+        names = [
+            name if name != "." and counts[name] == 1 else f"{chromosome}:{base}:{other}:{counted}"
+            for name, chromosome, base, (counted, other) in zip(names, chromosomes, bases, alleles)
+        ]
+        distinct(file, names, "variant")
+    return Positions(tuple(names), chromosomes, bases, bases)
+
+
+def distinct(file: Path, names: Sequence[str], what: str) -> tuple[str, ...]:
+    if len(set(names)) < len(names):
+        repeated = [name for name, count in Counter(names).items() if count > 1]
+        raise InputError(f"{file} has more than one {what} called {listing(repeated)}.")
+    return tuple(names)
+
+
+def stacked(file: Path, rows: list[np.ndarray], by_sample: bool) -> PackedGenotypes | np.ndarray:
+    """Join rows of calls (bytes) or dosages (floats), each of one variant or of one sample."""
+    if not rows or not len(rows[0]):
+        raise InputError(f"{file} holds no genotypes.")
+    if any(row.dtype != np.uint8 for row in rows):
+        require_memory(8 * len(rows) * len(rows[0]), f"{file}, which holds dosages,")
+        values = np.array([CALL_VALUES[row] if row.dtype == np.uint8 else row for row in rows])
+        return values if by_sample else values.T
+    if by_sample:
+        parts = [pack(np.array(rows[i : i + 64]).T) for i in range(0, len(rows), 64)]
+        return PackedGenotypes.whole(np.concatenate(parts, axis=1), len(rows))
+    parts = [pack(np.array(rows[i : i + 256])) for i in range(0, len(rows), 256)]
+    return PackedGenotypes.whole(np.concatenate(parts), len(rows[0]))

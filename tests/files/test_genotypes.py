@@ -1,0 +1,124 @@
+import gzip
+import shutil
+from pathlib import Path
+
+import numpy as np
+import pytest
+from bed_reader import open_bed
+from hypothesis import given
+from hypothesis import strategies as st
+
+from harness import Dataset, InputError
+from harness.files.genotypes import is_genotype_file, read_genotypes, write_bed
+from harness.model import PackedGenotypes
+
+VCF_HEADER = (
+    "##fileformat=VCFv4.2\n"
+    '##FORMAT=<ID=GT,Number=1,Type=String,Description="">\n'
+    '##FORMAT=<ID=DS,Number=A,Type=Float,Description="">\n'
+    "#CHROM POS ID REF ALT QUAL FILTER INFO FORMAT a b c\n"
+)
+
+
+def read_text(name, text):
+    Path(name).write_text(text.replace(" ", "\t"))
+    return read_genotypes(Path(name))
+
+
+@pytest.fixture
+def bed(reference):
+    for suffix in ("bed", "bim", "fam"):
+        shutil.copy(reference / "qc" / f"geno.{suffix}", ".")
+    return Path("geno.bed")
+
+
+@pytest.mark.parametrize("name", ["geno.bed", "geno", "geno.raw", "geno.vcf"])
+def test_formats_agree_with_bed_reader(reference, name):
+    expected = open_bed(reference / "qc" / "geno.bed")
+    assert is_genotype_file(reference / "qc" / name)
+    found = read_genotypes(reference / "qc" / name)
+    np.testing.assert_array_equal(found.values.unpack(), expected.read())
+    assert found.samples == tuple(expected.iid)
+    assert found.variants == tuple(expected.sid)
+    assert list(found.alleles[:, 0]) == list(expected.allele_1)
+    if name != "geno.raw":
+        assert list(found.alleles[:, 1]) == list(expected.allele_2)
+        assert list(found.positions.starts) == list(expected.bp_position)
+    if name != "geno.vcf":
+        assert list(found.outcome) == list(expected.pheno == "2")
+
+
+@given(st.integers(1, 70), st.integers(1, 9), st.integers(0, 99))
+def test_packing_keeps_every_call(n, count, seed):
+    rng = np.random.default_rng(seed)
+    calls = rng.integers(0, 4, (count, n), np.uint8)
+    samples, variants = rng.integers(0, n, n), rng.permutation(count)
+    view = PackedGenotypes.from_calls(calls).take(samples, variants)
+    np.testing.assert_array_equal(view.compacted().calls(), calls[variants][:, samples])
+
+
+def test_written_bed_reads_back(bed):
+    found = read_genotypes(bed)
+    data = Dataset(
+        genotypes=found.values,
+        variant_names=found.variants,
+        sample_names=found.samples,
+        group=found.outcome,
+        alleles=found.alleles,
+        positions=found.positions,
+    )
+    write_bed(data, Path("same.bed"))
+    assert Path("same.bed").read_bytes() == bed.read_bytes()
+    assert Path("same.bim").read_bytes() == Path("geno.bim").read_bytes()
+    write_bed(data.take(np.arange(5, 50)), Path("part.bed"))
+    np.testing.assert_array_equal(open_bed("part.bed").read(), data.genotypes[5:50])
+    np.testing.assert_array_equal(read_genotypes(Path("part.bed")).outcome, found.outcome[5:50])
+
+
+@pytest.mark.parametrize(
+    ("name", "damage", "message"),
+    [
+        ("geno.bed", lambda text: text[:-9], "geno.bed has 7,134 bytes"),
+        ("geno.bed", lambda text: b"chr1" + text, "geno.bed is not a"),
+        ("geno.bim", lambda text: text.split(b"\n", 1)[1], "139 variants of geno.bim"),
+        ("geno.bim", lambda text: text[:-5], "geno.bim must have six"),
+        ("geno.fam", lambda text: text.split(b"\n", 1)[1], "202 samples of geno.fam"),
+        ("geno.fam", lambda text: text.split(b"\n", 9)[9], "194 samples of geno.fam"),
+        ("geno.fam", lambda text: b"", "geno.fam must have six"),
+    ],
+)
+def test_damaged_file_sets_are_refused_by_name(bed, name, damage, message):
+    Path(name).write_bytes(damage(Path(name).read_bytes()))
+    with pytest.raises(InputError, match=message):
+        read_genotypes(bed)
+
+
+def test_unknown_status_is_not_a_control():
+    lines = [f"f{i} p 0 0 1 {status} 0.5 NA" for i, status in enumerate(["1", "2", "-9", "0"])]
+    found = read_text("x.raw", "\r\n".join(["FID IID PAT MAT SEX PHENOTYPE a_b_T c_G(/A)", *lines]))
+    np.testing.assert_array_equal(found.outcome, [0, 1, np.nan, np.nan])
+    np.testing.assert_array_equal(found.values[0], [0.5, np.nan])
+    assert found.samples[0] == "f0_p"
+    assert found.variants == ("a_b", "c")
+    assert found.alleles.tolist() == [["T", "0"], ["G", "A"]]
+
+
+def test_traw():
+    text = b"CHR SNP (C)M POS COUNTED ALT f_a x_1_x_1\n2 . 0 7 A G NA 2\n2 rs2 0 9 C T 1 0\n"
+    Path("x.traw.gz").write_bytes(gzip.compress(text))
+    found = read_genotypes(Path("x.traw.gz"))
+    assert (found.samples, found.variants) == (("a", "x_1"), ("2:7:G:A", "rs2"))
+    np.testing.assert_array_equal(found.values.unpack(), [[np.nan, 1], [2, 0]])
+    with pytest.raises(InputError, match="line 3: a genotype must be from 0 to 2, or NA, not 3"):
+        read_text("y.traw", text.decode().replace("1 0\n", "1 3\n"))
+
+
+def test_vcf_with_phases_half_calls_haploids_and_several_alleles():
+    records = "1 5 . A C,G . . . GT 0|1 2/2 1/2\nX 6 rs2 T C . . . GT:DS 1:2 ./1:1 0/1:1\n"
+    found = read_text("x.vcf", VCF_HEADER + records)
+    assert found.variants == ("1:5:A:C", "1:5:A:G", "rs2")
+    np.testing.assert_array_equal(found.values.unpack().T, [[1, 0, 1], [0, 2, 1], [2, np.nan, 1]])
+    dosages = read_text("y.vcf", VCF_HEADER + "1 5 rs1 A C . . . DS 0.25 . 2\n")
+    np.testing.assert_array_equal(dosages.values.T, [[0.25, np.nan, 2]])
+    with pytest.raises(InputError, match=r"z.vcf is truncated or malformed at the record after X"):
+        read_text("z.vcf", VCF_HEADER + records + "X 7 rs3 T C . . . GT 0/1")
