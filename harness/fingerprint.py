@@ -29,6 +29,10 @@ def module_file(module: str, root: Path = ROOT) -> Path | None:
 
 def code_fingerprint(file: Path, root: Path = ROOT, ignored: Path | None = None) -> str:
     """Hash a Python file and every module under root that it imports, however indirectly."""
+    return digest(*sorted(local_modules(file, root, ignored).values()))
+
+
+def local_modules(file: Path, root: Path, ignored: Path | None = None) -> dict[Path, bytes]:
     sources: dict[Path, bytes] = {}
     pending = [file]
     while pending:
@@ -36,10 +40,14 @@ def code_fingerprint(file: Path, root: Path = ROOT, ignored: Path | None = None)
             continue
         sources[path] = path.read_bytes()
         for level, module in _imports(sources[path]):
-            if level or root != ROOT or module.partition(".")[0] in PACKAGES:
-                found = module_file(module, path.parents[level - 1] if level else root)
-                pending += [found] if found else []
-    return digest(*sorted(sources.values()))
+            if root == ROOT and not level and module.partition(".")[0] not in PACKAGES:
+                continue
+            # A user's package may run code as it is imported; ours hold none that matters.
+            parts = module.split(".")
+            depths = [len(parts)] if root == ROOT else range(1, len(parts) + 1)
+            base = path.parents[level - 1] if level else root
+            pending += filter(None, (module_file(".".join(parts[:d]), base) for d in depths))
+    return sources
 
 
 @cache

@@ -2,7 +2,9 @@ _target_: harness.metrics.network.score
 summary: Which gene regulates which?
 accepts: [network]
 methods: [mrpc, pc]
+example: [topology=layered]
 headline: [recall, precision, fpr, auroc]
+for_paths: [ancestor_precision, ancestor_recall, tested]
 rank_by: directed_f1
 metrics:
   recall: {label: Recall, help: "true edges found, with half credit for a wrong or missing direction"}

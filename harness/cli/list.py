@@ -9,7 +9,7 @@ from typing import Any
 
 from harness.cli import DONE
 from harness.errors import unknown
-from harness.plugins.catalog import CONF, built_in, names, read_conf
+from harness.plugins.catalog import CONF, ENTRY_POINTS, find, installed, names, read_conf
 from harness.plugins.options import show
 from harness.terminal import print_table
 
@@ -51,7 +51,9 @@ def _entries(plural: str) -> list[tuple[str, str]]:
     group = GROUPS[plural]
     confs = {name: read_conf(group, name) for name in names(group)}
     if group != "task":
-        return [(name, conf["summary"]) for name, conf in confs.items()]
+        own = installed(group).items() if group in ENTRY_POINTS else []
+        summaries = [(name, conf["summary"]) for name, conf in confs.items()]
+        return summaries + [(name, f"installed: {spec}") for name, spec in own]
     metrics = [
         (metric, f"{task}: {about['help']}")
         for task, conf in confs.items()
@@ -67,19 +69,21 @@ def _print_item(plural: str, name: str) -> None:
             raise unknown("metric", name, dict(_entries(plural)))
         print_table(["metric", ""], rows)
         return
-    conf: dict[str, Any] = read_conf(group, name)
+    plugin = find(group, name) if group in ENTRY_POINTS else None
+    conf: dict[str, Any] = (
+        {"summary": plugin.source, **plugin.traits} if plugin else read_conf(group, name)
+    )
     if group == "experiment":
         print((CONF / group / f"{name}.yaml").read_text(encoding="utf-8"), end="")
         return
     print(f"{name}: {conf['summary']}\n")
-    if group == "paper":
+    if plugin is None:
         print_table(["--only", ""], [(key, item["summary"]) for key, item in conf["items"].items()])
         return
     facts = {key: conf[key] for key in TRAITS if conf.get(key)}
     for key, value in (facts | {"edges": conf.get("args", {}).get("edges")}).items():
         if value:
             print(f"{key}: {', '.join(value) if isinstance(value, list) else value}")
-    plugin = built_in(group, name)
     if options := plugin.options.items():
         print()
         print_table(

@@ -19,6 +19,13 @@ from harness.plugins.sources import BuiltIn, LiveFunction, PythonFile, PythonMod
 CONF = ROOT / "conf"
 NOUNS = {"data": "data generator"}
 SUPPLIED = ("rng", "map", "graph")  # parameters that the harness fills in
+SCRIPTS = (".py", ".R", ".r")
+ENTRY_POINTS = {
+    "method": "mendelbench.methods",
+    "topology": "mendelbench.topologies",
+    "data": "mendelbench.data",
+    "metric": "mendelbench.metrics",
+}
 ARITY = {"method": 1, "metric": 2}  # leading parameters, whatever their names
 
 Spec = str | Callable[..., Any] | Plugin
@@ -56,25 +63,54 @@ def find(group: str, spec: Spec, base: Path = Path()) -> Plugin:
     original, at, alias = spec.rpartition("@")
     if at and alias.isidentifier():
         return replace(find(group, original, base), name=alias)
+    if group == "method" and spec.startswith("command:"):
+        from harness.plugins.command import Command
+
+        command = Command.parse(spec.removeprefix("command:"), base)
+        return _users_own(group, command.name, command, command.load())
     place, colon, function = spec.rpartition(":")
-    if colon and function.isidentifier():
-        is_module = all(map(str.isidentifier, place.split("."))) and not place.endswith(".py")
-        source: Source = (
-            PythonModule(place, function)
-            if is_module
-            else PythonFile(existing_file(place, base, group), function)
-        )
-        return _users_own(group, function, source, source.load())
-    if spec.endswith(".py"):
+    if colon and function.replace(".", "_").isidentifier():
+        source = _source(group, place, function, base)
+        return _users_own(group, function.replace(".", "_"), source, source.load())
+    if spec.endswith(SCRIPTS):
         raise InputError(f"Name the function in that file too: {group}={spec}:my_function")
-    return built_in(group, spec)
+    if spec in names(group):
+        return built_in(group, spec)
+    if spec not in (offered := installed(group)):
+        raise unknown(NOUNS.get(group, group), spec, [*names(group), *offered])
+    return replace(find(group, offered[spec]), name=spec)
+
+
+def installed(group: str) -> dict[str, str]:
+    """MODULE:FUNCTION by name, from the entry points of installed packages."""
+    from importlib.metadata import entry_points
+
+    return {point.name: point.value for point in entry_points(group=ENTRY_POINTS[group])}
 
 
 def spec_of(plugin: Plugin) -> str:
     """The text that `find` turns into this plug-in, from any folder."""
     original = plugin.traits["name"]
-    spec = original if plugin.built_in else plugin.source.spec
+    spec = original if plugin.built_in else str(plugin.source)
     return spec if plugin.name == original else f"{spec}@{plugin.name}"
+
+
+def _source(group: str, place: str, function: str, base: Path) -> Source:
+    if not place.endswith(SCRIPTS) and all(map(str.isidentifier, place.split("."))):
+        local = base / f"{place}.py"
+        return (
+            PythonFile(local.resolve(), function)
+            if local.is_file()
+            else PythonModule(place, function)
+        )
+    file = existing_file(place, base, group)
+    if file.suffix.lower() != ".r":
+        return PythonFile(file, function)
+    if group != "method":
+        raise InputError(f"Only a method can be written in R; a {group} is a Python function.")
+    from harness.plugins.r import RFunction
+
+    return RFunction(file, function)
 
 
 def _users_own(group: str, name: str, source: Source, function: Callable[..., Any]) -> Plugin:

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from harness.model import Dataset, Result
+from harness.plugins.lending import LentDataset
 from harness.plugins.plugin import Configured, parameters
 from harness.plugins.returns import as_result
 from harness.plugins.suitability import Requirements
@@ -29,6 +30,7 @@ class Method:
         signature = parameters(self.function)
         self.takes_rng, self.takes_map = "rng" in signature, "map" in signature
         self.trusted = self.plugin.built_in
+        self.inputs: set[str] = set()  # the data's fields that it has used so far
 
     def __call__(
         self, data: Dataset, rng: np.random.Generator | None, map: Map = serial_map
@@ -40,8 +42,10 @@ class Method:
         """The data to call it on, and a function that makes a result of what it returns."""
         data, annotate = self.requirements.apply(data)
         if self.trusted:
+            self.inputs = self.inputs or self.requirements.declared_inputs(data)
             return data, annotate
-        return data.copy(), lambda value: annotate(as_result(value, data, self.plugin.name))
+        lent = LentDataset.of(data, self.inputs)
+        return lent, lambda value: annotate(as_result(value, data, self.plugin.name))
 
     def call(self, data: Dataset, rng: np.random.Generator | None, map: Map = serial_map) -> Any:
         """The method's own work and nothing else, which is what a sweep times."""

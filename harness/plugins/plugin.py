@@ -5,7 +5,7 @@ from __future__ import annotations
 import inspect
 import json
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
@@ -13,7 +13,7 @@ from typing import Any
 from harness.errors import InputError, unknown
 from harness.fingerprint import digest, file_digest
 from harness.plugins.options import Option
-from harness.plugins.sources import BuiltIn, Source
+from harness.plugins.sources import BuiltIn, Source, moved
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,11 +69,13 @@ class Configured:
     @cached_property
     def identity(self) -> str:
         """The name and non-default options in canonical form; a file counts by its content."""
-        changed = {}
-        for name, value in self.options.items():
-            option = self.plugin.options[name]
-            if value != option.default:
-                changed[name] = _content(value) if option.kind == "file" else _canonical(value)
+        defaults = self.plugin.options
+        changed = {
+            name: _canonical(value)
+            for name, value in self.options.items()
+            if _canonical(value) != _canonical(defaults[name].default)
+        }
+        changed |= {name: list(map(file_digest, own)) for name, own in self.file_options.items()}
         return json.dumps([self.plugin.name, changed], sort_keys=True, default=repr)
 
     @cached_property
@@ -82,6 +84,23 @@ class Configured:
         defaults = [(name, option.default) for name, option in self.plugin.options.items()]
         plain = json.dumps(defaults, default=lambda value: type(value).__name__)
         return digest(self.plugin.fingerprint, self.identity, plain)
+
+    @property
+    def file_options(self) -> dict[str, list[str]]:
+        """The files that each option names, where it names any."""
+        return {
+            name: [value] if isinstance(value, str) else value
+            for name, value in self.options.items()
+            if value and self.plugin.options[name].kind == "file"
+        }
+
+    def under(self, root: Path) -> Configured:
+        """The same, on a machine where its files have been copied under this root."""
+        options = dict(self.options)
+        for name, files in self.file_options.items():
+            copies = [str(moved(Path(file), root)) for file in files]
+            options[name] = copies[0] if isinstance(options[name], str) else copies
+        return Configured(replace(self.plugin, source=self.plugin.source.under(root)), options)
 
     def bind(self) -> partial[Any]:
         """The function, with its fixed arguments and options filled in."""
@@ -108,7 +127,3 @@ def _canonical(value: Any) -> Any:
     if isinstance(value, list | tuple):
         return [_canonical(item) for item in value]
     return int(value) if isinstance(value, float) and value.is_integer() else value
-
-
-def _content(files: str | list[str]) -> list[str]:
-    return [file_digest(Path(file)) for file in ([files] if isinstance(files, str) else files)]

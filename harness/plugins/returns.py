@@ -3,18 +3,20 @@
 from __future__ import annotations
 
 import sys
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from harness.errors import InputError
-from harness.model import Dataset, Network, Result
-from harness.model.names import locate
+from harness.model import Dataset, Markers, Network, Result, Targets
+from harness.plugins.answers import from_table, nodes_of
 
 EXPECTED = (
     "a square matrix in which rows cause columns (booleans or 0/1 integers for calls, floats for "
-    "scores), a pair (calls, scores), a networkx graph, or a harness.Network, Targets or Markers"
+    "scores), a pair (calls, scores), a networkx graph, a table like edges.csv, or a "
+    "harness.Network, Targets or Markers"
 )
 
 
@@ -32,10 +34,15 @@ def as_result(value: Any, data: Dataset, method: str) -> Result:
 def _convert(value: Any, data: Dataset) -> Result:
     if isinstance(value, Network):
         return _checked(value, data)
-    if isinstance(value, Result):
+    if isinstance(value, Markers):
+        nodes_of({name for names in value.sets for name in names}, data.names)
         return value
+    if isinstance(value, Targets):
+        return _checked_targets(value, data)
     if "networkx" in sys.modules and isinstance(value, sys.modules["networkx"].Graph):
         return _from_graph(value, data)
+    if isinstance(value, Mapping) or (hasattr(value, "columns") and not _is_square(value, data)):
+        return _convert(from_table(value, data), data)
     if isinstance(value, tuple) and len(value) == 2 and np.ndim(value[0]) == 2:
         calls, scores = _matrix(value[0], data), _matrix(value[1], data)
     else:
@@ -44,6 +51,24 @@ def _convert(value: Any, data: Dataset) -> Result:
     count = len(scores if calls is None else calls)
     variants = count - len(data.phenotype_names)
     return _checked(Network(data.names[-count:], calls, scores, variants), data)
+
+
+def _is_square(frame: Any, data: Dataset) -> bool:
+    """A matrix in a DataFrame has the data's names, or none."""
+    return all(label in data.names or not isinstance(label, str) for label in frame.columns)
+
+
+def _checked_targets(targets: Targets, data: Dataset) -> Targets:
+    nodes_of(targets.genes, data.phenotype_names)
+    vectors: dict[str, Any] = {}
+    for field, dtype in (("downstream", bool), ("scores", float), ("effects", float)):
+        if (given := getattr(targets, field)) is not None:
+            if np.shape(given) != (len(targets.genes),):
+                raise InputError(
+                    f"{field} of shape {np.shape(given)} for {len(targets.genes)} genes."
+                )
+            vectors[field] = np.array(given, dtype=dtype)
+    return replace(targets, genes=tuple(targets.genes), **vectors)
 
 
 def _matrix(value: Any, data: Dataset) -> np.ndarray:
@@ -70,8 +95,9 @@ def _matrix(value: Any, data: Dataset) -> np.ndarray:
 def _checked(network: Network, data: Dataset) -> Network:
     """The same network with matrices of the right types, whose diagonals are ignored."""
     names = tuple(network.names)
-    variants = sum(name in {*data.variant_names} for name in names[: len(data.variant_names)])
-    _nodes(names[variants:], data.phenotype_names)
+    known = set(data.variant_names)
+    variants = sum(name in known for name in names)
+    nodes_of(names[variants:], data.phenotype_names)
     matrices = {}
     for field, dtype in (("calls", bool), ("tested", bool), ("scores", float)):
         if (given := getattr(network, field)) is None:
@@ -102,17 +128,10 @@ def _from_graph(graph: Any, data: Dataset) -> Network:
         index = {node: node for node in nodes}
     else:
         names = data.names
-        index = dict(zip(nodes, _nodes(tuple(map(str, nodes)), names)))
+        index = dict(zip(nodes, nodes_of(tuple(map(str, nodes)), names)))
     calls = np.zeros((len(names), len(names)), bool)
     scores = np.full(calls.shape, -np.inf)
     for source, target, score in graph.to_directed(as_view=True).edges(data="score", default=1.0):
         calls[index[source], index[target]] = True
         scores[index[source], index[target]] = score
     return _checked(Network(names, calls, scores), data)
-
-
-def _nodes(wanted: tuple[str, ...], names: tuple[str, ...]) -> np.ndarray:
-    try:
-        return locate(wanted, names, "node")
-    except InputError as error:
-        raise InputError(f"a node that the data lack. {error}") from None

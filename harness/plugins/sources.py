@@ -8,31 +8,45 @@ import inspect
 import pickle
 import sys
 import sysconfig
-from collections.abc import Callable
-from dataclasses import dataclass
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 from types import ModuleType
-from typing import Any, Protocol
+from typing import Any
 
 from harness.errors import InputError, unknown
-from harness.fingerprint import ROOT, code_fingerprint, digest, module_file
+from harness.fingerprint import ROOT, code_fingerprint, digest, local_modules, module_file
 
 
-class Source(Protocol):
-    @property
-    def spec(self) -> str:
+class Source(ABC):
+    @abstractmethod
+    def __str__(self) -> str:
         """How a user would name it on the command line."""
 
+    @abstractmethod
     def load(self) -> Callable[..., Any]: ...
 
+    @abstractmethod
     def fingerprint(self) -> str:
         """Changes when the code does."""
 
+    def files(self) -> list[Path]:
+        """The user's files that a worker on another machine needs."""
+        return []
+
+    def under(self, root: Path) -> Source:
+        """The same source, where those files have been copied under this root."""
+        return self
+
 
 @dataclass(frozen=True)
-class BuiltIn:
+class BuiltIn(Source):
     spec: str  # a `_target_`
+
+    def __str__(self) -> str:
+        return self.spec
 
     def load(self) -> Callable[..., Any]:
         module, _, name = self.spec.rpartition(".")
@@ -45,12 +59,11 @@ class BuiltIn:
 
 
 @dataclass(frozen=True)
-class PythonFile:
+class PythonFile(Source):
     path: Path
     function: str
 
-    @property
-    def spec(self) -> str:
+    def __str__(self) -> str:
         return f"{self.path}:{self.function}"
 
     def load(self) -> Callable[..., Any]:
@@ -62,14 +75,19 @@ class PythonFile:
         except SyntaxError as error:
             raise _import_failure(self.path.name, error) from None
 
+    def files(self) -> list[Path]:
+        return list(local_modules(self.path, self.path.parent))
+
+    def under(self, root: Path) -> Source:
+        return replace(self, path=moved(self.path, root))
+
 
 @dataclass(frozen=True)
-class PythonModule:
+class PythonModule(Source):
     module: str
     function: str
 
-    @property
-    def spec(self) -> str:
+    def __str__(self) -> str:
         return f"{self.module}:{self.function}"
 
     def load(self) -> Callable[..., Any]:
@@ -82,16 +100,19 @@ class PythonModule:
 
     def fingerprint(self) -> str:
         self.load()
-        return digest(self.spec, _imported_fingerprint(sys.modules[self.module]))
+        return digest(str(self), _imported_fingerprint(sys.modules[self.module]))
 
 
 @dataclass(frozen=True)
-class LiveFunction:
+class LiveFunction(Source):
     """A function object, from a notebook or a script."""
 
     spec: str
     pickled: bytes
     imports: str  # the fingerprint of its module, where it has one
+
+    def __str__(self) -> str:
+        return self.spec
 
     @classmethod
     def of(cls, function: Callable[..., Any], name: str) -> LiveFunction:
@@ -119,6 +140,26 @@ class LiveFunction:
 
     def fingerprint(self) -> str:
         return digest(self.pickled, self.imports)
+
+
+def moved(path: Path, root: Path) -> Path:
+    return root / path.relative_to(path.anchor)
+
+
+def signature_with(defaults: Mapping[str, Any]) -> inspect.Signature:
+    """For a function that stands for a method in another language: (data, rng, *, options)."""
+    parameter = inspect.Parameter
+    leading = [parameter(name, parameter.POSITIONAL_OR_KEYWORD) for name in ("data", "rng")]
+    options = [_Option(name, default) for name, default in defaults.items()]
+    return inspect.Signature(leading + options)
+
+
+class _Option(inspect.Parameter):
+    """Unlike a Python parameter, it may have a name such as `max.iter` or `lambda`."""
+
+    def __init__(self, name: str, default: Any) -> None:
+        super().__init__("option", self.KEYWORD_ONLY, default=default)
+        self._name = name
 
 
 @cache

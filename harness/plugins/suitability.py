@@ -31,8 +31,10 @@ class Requirements:
         traits = method.plugin.traits
         self.name = method.plugin.name
         self.needs = [need.split("|") for need in traits.get("needs", ())]
-        inputs = {*traits.get("uses", ()), *(name for need in self.needs for name in need)}
-        self.reads = [block for block in BLOCKS if block in inputs or not method.plugin.built_in]
+        self.inputs = {*traits.get("uses", ()), *(name for need in self.needs for name in need)}
+        self.reads = [
+            block for block in BLOCKS if block in self.inputs or not method.plugin.built_in
+        ]
         tolerated = traits.get("tolerates", ())
         self.refused = {
             (flaw, block)
@@ -46,7 +48,7 @@ class Requirements:
     def apply(self, data: Dataset) -> tuple[Dataset, Callable[[Result], Result]]:
         """The usable rows, and a function that notes on the result what could not be used."""
         for need in self.needs:
-            if not (_has(data, need[0]) or any(_has(data, other) for other in need[1:])):
+            if not (has_input(data, need[0]) or any(has_input(data, other) for other in need[1:])):
                 raise Unsuitable(f"{self.name} needs {' or '.join(need)}; the data have none.")
         if data.effective_n < FEWEST_SAMPLES:
             raise Unsuitable(f"{self.name} needs at least {FEWEST_SAMPLES} samples, not {data.n}.")
@@ -74,6 +76,9 @@ class Requirements:
             if constant := self._names(data, np.flatnonzero(flaws == CONSTANT)):
                 notes.append(f"Constant, and so not tested: {listing(constant, 20)}.")
         return data, partial(_annotated, notes=tuple(notes), constant=constant)
+
+    def declared_inputs(self, data: Dataset) -> set[str]:
+        return {name for name in self.inputs if has_input(data, name)}
 
     def refuse_collinear(self, data: Dataset) -> None:
         """Refuse a column that is an exact sum of others. Too slow for a sweep's every data set."""
@@ -110,7 +115,7 @@ class Requirements:
         return rows[np.where(variant, in_genotypes, in_phenotypes)]
 
 
-def _has(data: Dataset, need: str) -> bool:
+def has_input(data: Dataset, need: str) -> bool:
     if need in BLOCKS:
         return bool(data.variant_names if need == "genotypes" else data.phenotype_names)
     return getattr(data, need) is not None

@@ -1,0 +1,74 @@
+"""Test that a method behaves well, on a few simulated data sets.
+
+  mendelbench check ./mine.py:my_method
+  mendelbench check ./mine.R:my_method data=knockout my_method.threshold=0.2
+
+It must give a valid result, and the same one for the same seed. The other checks only tell you
+whether column order, names or units change its calls.
+"""
+
+from argparse import ArgumentParser, Namespace
+
+from harness.cli import DONE, SOME_FAILED
+from harness.errors import InputError
+from harness.plugins.catalog import find, names, read_conf
+from harness.terminal import print_table, warn
+
+
+def declare(parser: ArgumentParser) -> None:
+    parser.add_argument("method", metavar="METHOD")
+    parser.add_argument("settings", nargs="*", metavar="key=value", help="as for `run`")
+
+
+def execute(arguments: Namespace) -> int:
+    from harness.sweep.experiment import read_experiment
+    from harness.sweep.plan import make_plan
+
+    plugin = find("method", arguments.method)
+    keys = {setting.partition("=")[0] for setting in arguments.settings}
+    tasks = (
+        [plugin.traits["task"]] if plugin.built_in else sorted(names("task"), key="network".__ne__)
+    )
+    examples = [
+        plugin.traits.get("example") or read_conf("task", task)["example"] for task in tasks
+    ]
+    plans = []
+    for example in [[]] if keys & {"topology", "data"} else examples:
+        usual = [word for word in [*example, "replicates=5"] if word.partition("=")[0] not in keys]
+        try:
+            plans.append(
+                make_plan(read_experiment([*usual, *arguments.settings], {"method": [plugin]}))
+            )
+        except InputError:
+            if not plans:
+                raise
+
+    from harness.analysis.conformance import check_method
+    from harness.sweep.cell import Simulator
+    from harness.sweep.worker import describe
+
+    errors: list[Exception] = []
+    for plan in plans:  # a user's method is of whichever task it can answer
+        unit = plan.units[0]
+        data_sets = list(map(Simulator(unit.cell, plan.seed), range(unit.replicates)))
+        try:
+            checks = list(check_method(unit.method, data_sets))
+            break
+        except Exception as error:
+            errors.append(error)
+    else:
+        warn(f"{plugin.name} does not give a valid result. {describe(errors[0])}")
+        return SOME_FAILED
+
+    rows = [
+        (
+            check.name,
+            f"{'FAILS' if check.required else 'no'}: differs on {check.changed} of {check.out_of}",
+        )
+        if check.changed
+        else (check.name, "yes")
+        for check in checks
+    ]
+    settings = unit.cell.settings
+    print_table([plugin.name, f"on {settings['topology'] or settings['data']}"], rows)
+    return SOME_FAILED if any(check.required and check.changed for check in checks) else DONE

@@ -1,0 +1,112 @@
+# Serves one R function to mendelbench. Each line on standard input asks for a call; the request
+# and the reply travel in files, in the layout that r.py describes.
+local({
+  arguments <- commandArgs(trailingOnly = TRUE)
+  KINDS <- c(NULL. = 0L, double = 1L, integer = 2L, logical = 3L, character = 4L, list = 5L)
+
+  decode <- function(stream) {
+    integers <- function(count) readBin(stream, "integer", count, size = 4L, endian = "little")
+    header <- integers(2L)
+    shape <- integers(header[2L])
+    count <- prod(shape)
+    value <- switch(names(KINDS)[header[1L] + 1L],
+      NULL. = NULL,
+      double = readBin(stream, "double", count, endian = "little"),
+      logical = integers(count) != 0L,
+      character = `Encoding<-`(readBin(stream, "character", count), "UTF-8"),
+      list = {
+        labels <- decode(stream)
+        stats::setNames(lapply(labels, function(label) decode(stream)), labels)
+      }
+    )
+    if (length(shape) > 1L) dim(value) <- shape
+    value
+  }
+
+  encode <- function(value, stream) {
+    integers <- function(...) writeBin(as.integer(c(...)), stream, size = 4L, endian = "little")
+    if (is.factor(value)) value <- as.character(value)
+    if (is.null(value)) return(integers(0L, 0L))
+    if (!typeof(value) %in% names(KINDS)) stop("cannot return an R ", typeof(value), call. = FALSE)
+    shape <- if (is.matrix(value) && !is.character(value)) dim(value) else length(value)
+    integers(KINDS[[typeof(value)]], length(shape), shape)
+    if (is.list(value)) {
+      encode(if (is.null(names(value))) as.character(seq_along(value)) else names(value), stream)
+      for (item in value) encode(item, stream)
+    } else if (is.character(value)) {
+      bytes <- lapply(enc2utf8(as.vector(value)), function(text) c(charToRaw(text), as.raw(0L)))
+      integers(sum(lengths(bytes)))
+      writeBin(as.raw(unlist(bytes)), stream)
+    } else {
+      writeBin(as.vector(value), stream, endian = "little")
+    }
+  }
+
+  answer <- function(work) {
+    send <- function(reply) {
+      stream <- file(arguments[4L], "wb")
+      on.exit(close(stream))
+      encode(reply, stream)
+    }
+    tryCatch(send(list(value = work)), error = function(e) send(list(error = conditionMessage(e))))
+    cat("\001mendelbench\n")
+    flush(stdout())
+  }
+
+  # The function's options: arguments with a plain default, and those with none.
+  describe <- function() {
+    source(arguments[1L], encoding = "UTF-8")
+    if (!exists(arguments[2L], globalenv(), mode = "function")) {
+      return(list(functions = as.character(utils::lsf.str(globalenv()))))
+    }
+    options <- as.list(formals(get(arguments[2L], globalenv(), mode = "function")))[-1L]
+    options <- options[names(options) != "..."]
+    required <- vapply(options, function(default) identical(default, quote(expr = )), TRUE)
+    is_plain <- function(default) all(all.names(default) %in% c("c", "-", "/", "*", "^", "("))
+    plain <- Filter(is_plain, options[!required])
+    list(defaults = lapply(plain, eval), required = as.character(names(options)[required]))
+  }
+
+  study <- function(data) {
+    colnames(data$phenotypes) <- data$phenotype_names
+    colnames(data$genotypes) <- data$variant_names
+    if (!is.null(data$covariates)) colnames(data$covariates) <- data$covariate_names
+    for (table in intersect(c("positions", "interactome"), names(data))) {
+      data[[table]] <- as.data.frame(data[[table]], stringsAsFactors = FALSE)
+    }
+    data
+  }
+
+  # A named matrix is put in the data's order. R has no habit of integers, so 0s and 1s are calls.
+  plain <- function(value, data, may_be_calls = TRUE) {
+    if (inherits(value, "bn")) return(list(source = value$arcs[, 1L], target = value$arcs[, 2L]))
+    if (is.list(value) && setequal(names(value), c("calls", "scores"))) {
+      return(list(calls = plain(value$calls, data), scores = plain(value$scores, data, FALSE)))
+    }
+    if (isS4(value)) value <- methods::as(value, "matrix")
+    if (!is.matrix(value)) return(value)
+    if (is.character(value)) return(as.data.frame(value, stringsAsFactors = FALSE))
+    value <- unclass(value)
+    for (nodes in list(data$phenotype_names, c(data$variant_names, data$phenotype_names))) {
+      if (setequal(nodes, rownames(value)) && setequal(nodes, colnames(value))) {
+        value <- value[nodes, nodes, drop = FALSE]
+      }
+    }
+    calls <- may_be_calls && !anyNA(value) && all(value == 0 | value == 1)
+    storage.mode(value) <- if (calls) "logical" else "double"
+    value
+  }
+
+  call <- function() {
+    stream <- file(arguments[3L], "rb")
+    request <- decode(stream)
+    close(stream)
+    set.seed(request$seed)
+    data <- study(request$data)
+    plain(do.call(arguments[2L], c(list(data), request$options), envir = globalenv()), data)
+  }
+
+  answer(describe())
+  requests <- file("stdin", "r")
+  while (length(readLines(requests, 1L))) answer(call())
+})
