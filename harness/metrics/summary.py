@@ -2,6 +2,8 @@
 
 import numpy as np
 
+Z95 = 1.96  # standard errors on each side of a 95% interval
+
 
 class Moments:
     """The count, mean and spread of each column, ignoring NaN."""

@@ -29,23 +29,20 @@ def print_closing(plan: Plan, results: Results, seconds: float, report: bool) ->
 
 def print_problems(plan: Plan, results: Results, skipped: bool = True) -> None:
     """For each method, how many rows are not ok, why, and how to replay the first failure."""
-    units = [unit for units in plan.cells.values() for unit in units]
-    keys = [*results.settings, "method"]
-    numbered = results.means("seconds")[keys].assign(unit=range(len(units)))
-    problems = results.problems.astype(numbered.dtypes[keys]).merge(numbered, on=keys)
-    for (method, status), rows in problems.groupby(["method", "status"], sort=False):
+    for (method, status), rows in results.problems.groupby(["method", "status"], sort=False):
         first = rows.iloc[0]
         verb = "timed out" if status == "timeout" else status
         if skipped or status != "skipped":
             warn(f"\n{method}: {rows['count'].sum():,} {verb}. {first['message']}")
         if status != "skipped":
-            command = _replay(units[first["unit"]], plan.seed, first["replicate"])
+            command = _replay(plan.units[first["unit"]], plan.seed, first["replicate"])
             warn(f"  To get that data set: {command}")
 
 
 def _print_means(results: Results) -> None:
     """A row per cell and method if they are few, and otherwise averages over the cells."""
-    metrics = [*results.headline, "seconds"]
+    shown = results.headline + results.path_metrics
+    metrics = [*shown, "seconds"]
     table = results.means(*metrics)
     for count in ("failed", "skipped"):
         table[count] = results.means("seconds", value=count)["seconds"]
@@ -58,13 +55,13 @@ def _print_means(results: Results) -> None:
     rows = [
         [
             *("" if pd.isna(row[key]) else show(row[key]) for key in (*keys, "method")),
-            *(number(row[metric]) for metric in results.headline),
+            *(number(round(row[metric], 3)) for metric in shown),
             duration(row["seconds"]),
             *(f"{row[count]:,}" for count in counts),
         ]
         for row in table.to_dict("records")
     ]
-    print_table([*keys, "method", *results.headline, "time", *counts], rows, len(keys) + 1)
+    print_table([*keys, "method", *shown, "time", *counts], rows, len(keys) + 1)
     if averaged := results.varied[len(keys) :]:
         print(f"Averaged over {', '.join(averaged)}; summary.csv has every cell.")
 

@@ -9,22 +9,29 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
+from harness.metrics.summary import Z95
 from harness.plugins.options import show
 from harness.report.style import use_log_scale
 
-Z95 = 1.96
-
 
 def draw_lines(
-    axes: Axes, rows: pd.DataFrame, x: str, styles: Mapping[str, Mapping[str, Any]]
+    axes: Axes,
+    rows: pd.DataFrame,
+    x: str,
+    styles: Mapping[str, Mapping[str, Any]],
+    levels: Any = None,
 ) -> None:
     """One metric's rows of a summary: a line per method, or points if `x` is not a number.
 
-    Rows that share a method and a value of `x` are averaged.
+    Rows that share a method and a value of `x` are averaged. Panels that share an axis pass
+    the same `levels` of `x`.
     """
     numeric = pd.api.types.is_numeric_dtype(rows[x]) and not pd.api.types.is_bool_dtype(rows[x])
-    levels = sorted(rows[x].dropna().unique()) if numeric else list(rows[x].dropna().unique())
-    groups = rows.assign(variance=rows["se"] ** 2).groupby(["method", x], sort=False)
+    levels = pd.Series(rows[x] if levels is None else levels).dropna().unique()
+    levels = sorted(levels) if numeric else list(levels)
+    groups = rows.assign(variance=rows["se"] ** 2).groupby(
+        [rows["method"], rows[x].rename("x")], sort=False
+    )
     means = groups["mean"].mean()
     errors = Z95 * np.sqrt(groups["variance"].sum()) / groups["mean"].count()
     drawn = [method for method in styles if method in means.index]
@@ -37,7 +44,7 @@ def draw_lines(
                 levels, mean - error, mean + error, color=style["color"], alpha=0.2, lw=0
             )
         else:
-            offset = (place - (len(drawn) - 1) / 2) * min(0.6 / len(drawn), 0.15)
+            offset = (place - (len(drawn) - 1) / 2) * min(0.6 / len(drawn), 0.15) * (x != "method")
             points = {**style, "linestyle": "none", "elinewidth": 1}
             axes.errorbar(np.arange(len(levels)) + offset, mean, error, **points)
     _label_levels(axes, levels, numeric)

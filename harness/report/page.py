@@ -41,6 +41,9 @@ class Page:
     def command(self, text: str) -> None:
         self.blocks.append({"kind": "command", "text": text})
 
+    def definition(self, term: str, text: str) -> None:
+        self.blocks.append({"kind": "definition", "text": f"{term}: {text}"})
+
     def figure(self, figure: Figure, name: str, caption: str) -> None:
         """Also saved as figures/NAME.png and .pdf."""
         png, pdf = self._files("figures", name, "png", "pdf")
@@ -54,13 +57,22 @@ class Page:
         self._add("figure", caption, [png, pdf], image=image, width=width)
 
     def table(
-        self, table: pd.DataFrame, name: str | None, caption: str, folded: bool = False
+        self,
+        table: pd.DataFrame,
+        name: str | None,
+        caption: str,
+        folded: bool = False,
+        shown: pd.DataFrame | None = None,
     ) -> None:
-        """With a name, also saved as tables/NAME.csv and .tex. A folded table opens on a click."""
+        """With a name, also saved as tables/NAME.csv and .tex. A folded table opens on a click.
+
+        `shown` takes its place on the page, where it is better read in another form.
+        """
         files = self._files("tables", name, "csv", "tex") if name else []
         if files:
             write_csv(table, files[0])
             files[1].write_text(latex_table(table), encoding="utf-8")
+        table = table if shown is None else shown
         if len(table) > MOST_ROWS:
             caption += f" The first {MOST_ROWS} of {len(table):,} rows."
         self._add(

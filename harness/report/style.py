@@ -3,17 +3,19 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
-from contextlib import AbstractContextManager
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from functools import partial
 from itertools import cycle
 from typing import Any
 
 import matplotlib as mpl
 from matplotlib.axes import Axes
+from matplotlib.axis import Axis
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.rcsetup import cycler
-from matplotlib.ticker import FuncFormatter, NullFormatter
+from matplotlib.ticker import FuncFormatter
 
 from harness.plugins.catalog import names, read_conf
 
@@ -56,9 +58,11 @@ RC: dict[Any, Any] = {
 }
 
 
-def house_style() -> AbstractContextManager[None]:
+@contextmanager
+def house_style() -> Iterator[None]:
     """Figures are drawn and saved inside this context. It decorates functions too."""
-    return mpl.rc_context(RC)
+    with mpl.rc_context(RC):
+        yield
 
 
 def new_figure(
@@ -112,4 +116,11 @@ def use_log_scale(axes: Axes, which: str = "x") -> None:
     axes.set(**{f"{which}scale": "log"})
     axis = getattr(axes, f"{which}axis")
     axis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:,.10g}"))
-    axis.set_minor_formatter(NullFormatter())
+    axis.set_minor_formatter(FuncFormatter(partial(_minor_label, axis)))
+
+
+def _minor_label(axis: Axis, value: float, _: object) -> str:
+    """Label 2 and 5 too where the axis spans too little for its powers of ten to do."""
+    low, high = sorted(axis.get_view_interval())
+    wanted = high < 4 * low or (high < 100 * low and f"{value:e}"[0] in "25")
+    return f"{value:,.3g}" if wanted and value < 1000 else f"{value:,.0f}" * bool(wanted)

@@ -39,14 +39,9 @@ class Cell:
         for part in filter(None, (self.topology, self.data)):
             group = part.plugin.group
             settings[group] = part.plugin.name
-            for name, value in part.options.items():
-                if part.plugin.options[name].kind == "file" and value:
-                    value = (
-                        Path(value).name
-                        if isinstance(value, str)
-                        else [Path(v).name for v in value]
-                    )
-                settings[f"{group}.{name}"] = value
+            names = {key: [Path(f).name for f in own] for key, own in part.file_options.items()}
+            values = {**part.options, **{key: ",".join(own) for key, own in names.items()}}
+            settings |= {f"{group}.{key}": value for key, value in values.items()}
         if settings["topology"] == "file":
             settings["topology"] = settings.pop("topology.file")
         return settings

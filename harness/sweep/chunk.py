@@ -37,6 +37,8 @@ class Chunk:
     metrics: list[str] = field(default_factory=list)
     values: np.ndarray = field(default_factory=lambda: np.empty((1, 0)))
     tables: dict[str, dict[str, Any]] = field(default_factory=dict)  # from the Tally
+    inputs: list[str] = field(default_factory=list)  # the Dataset fields that the method used
+    cost: float = 0.0  # seconds for its whole batch, compilation aside
 
     @property
     def stop(self) -> int:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import product
@@ -42,7 +42,7 @@ class Plan:
     experiment: Experiment
     seed: int
     metrics: list[Configured]  # the user's own
-    units: list[Unit]
+    units: list[Unit]  # cell by cell
     grids: list[dict[str, list[Any]]]  # resolved, as config.yaml holds them
 
     @cached_property
@@ -87,7 +87,9 @@ def make_plan(experiment: Experiment) -> Plan:
         scorer = built_in("task", unit.cell.task or "network").fingerprint
         unit.key = digest(unit.cell.fingerprint, unit.method.fingerprint, scorer, *shared)
     _label(list(units.values()))
-    return Plan(experiment, seed, metrics, list(units.values()), [grid.resolved for grid in grids])
+    place = {cell: place for place, cell in enumerate(cells.values())}
+    ordered = sorted(units.values(), key=lambda unit: place[unit.cell])
+    return Plan(experiment, seed, metrics, ordered, [grid.resolved for grid in grids])
 
 
 class Grid:
@@ -229,16 +231,23 @@ def _refuse_shared_names(methods: list[Plugin], across: bool) -> None:
 
 
 def _label(units: list[Unit]) -> None:
-    """A method's label shows the options that vary in this sweep."""
-    methods = {unit.method for unit in units}
-    seen = defaultdict(set)
-    for method in methods:
-        for option, value in method.options.items():
-            seen[method.plugin.name, option].add(show(value))
-    labels = {}
-    for method in methods:
-        name, options = method.plugin.name, method.options.items()
-        varied = [f"{key}={show(value)}" for key, value in options if len(seen[name, key]) > 1]
-        labels[method] = f"{name}({', '.join(varied)})" if varied else name
+    methods = list({unit.method: None for unit in units})
+    labels = method_labels([(method.plugin.name, method.options) for method in methods])
+    by_method = dict(zip(methods, labels))
     for unit in units:
-        unit.label = labels[unit.method]
+        unit.label = by_method[unit.method]
+
+
+def method_labels(methods: Sequence[tuple[str, Mapping[str, Any]]]) -> list[str]:
+    """For each (name, options), a label that shows the options which vary among these."""
+    seen = defaultdict(set)
+    for name, options in methods:
+        for key, value in options.items():
+            seen[name, key].add(show(value))
+    labels = []
+    for name, options in methods:
+        varied = [
+            f"{key}={show(value)}" for key, value in options.items() if len(seen[name, key]) > 1
+        ]
+        labels.append(f"{name}({', '.join(varied)})" if varied else name)
+    return labels

@@ -6,15 +6,18 @@ import platform
 import shlex
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import yaml
 
 from harness.files.folders import written_atomically
 from harness.fingerprint import digest
-from harness.plugins.catalog import spec_of
+from harness.plugins.catalog import find, spec_of
 from harness.sweep.experiment import FORMAT, require_known_format
 from harness.sweep.plan import Plan
+
+if TYPE_CHECKING:
+    from harness.sweep.tables import Tables
 
 PACKAGES = ("mendelbench", "numpy", "scipy", "numba", "pandas", "pyarrow")
 
@@ -42,15 +45,19 @@ def earlier_config(folder: Path) -> dict[str, Any] | None:
 
 
 def write_config(
-    plan: Plan, folder: Path, command: str | None, tasks: list[str] | None = None
+    plan: Plan, folder: Path, command: str | None, tables: Tables | None = None
 ) -> None:
-    """Without `tasks`, which only the rows can tell, the sweep is recorded as unfinished."""
+    """Without its `tables`, the sweep is recorded as unfinished."""
     file = folder / "config.yaml"
+    added = {find("method", spec).name for spec in plan.experiment.added}
     methods = {
         unit.label: {
             "name": unit.method.plugin.name,
             "source": spec_of(unit.method.plugin),
             "options": dict(unit.method.options),
+            "inputs": sorted(tables.inputs[unit.label]) if tables else [],
+            "own": not unit.method.plugin.built_in,
+            "added": unit.method.plugin.name in added,
         }
         for unit in plan.units
     }
@@ -63,12 +70,18 @@ def write_config(
             "name": plan.experiment.name,
             "command": command
             or shlex.join(["mendelbench", "run", str(file), "--out", str(folder)]),
-            "finished": tasks is not None,
-            "tasks": tasks or [],
+            "finished": tables is not None,
+            "seed": plan.seed,
+            "tasks": list(tables.tasks) if tables else [],
             "methods": methods,
             "versions": {"python": platform.python_version()} | {p: version(p) for p in PACKAGES},
         },
     }
+    save_config(config, folder)
+
+
+def save_config(config: dict[str, Any], folder: Path) -> None:
+    file = folder / "config.yaml"
     text = yaml.dump(config, Dumper=_Dumper, sort_keys=False, default_flow_style=None, width=100)
     earlier = earlier_config(folder)
     if earlier and earlier.get("grids") != yaml.safe_load(text)["grids"]:

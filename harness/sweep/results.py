@@ -12,7 +12,7 @@ import pyarrow.parquet as pq
 import yaml
 
 from harness.errors import InputError
-from harness.plugins.catalog import read_conf
+from harness.plugins.catalog import names, read_conf
 from harness.sweep.experiment import require_known_format
 
 SECONDS = {"label": "Seconds", "better": "lower", "rate": False, "help": "the method's call alone"}
@@ -60,8 +60,20 @@ class Results:
         """A row per cell, method and status other than ok: the count, and the first such row."""
         return self.table("problems")
 
+    @cached_property
+    def units(self) -> pd.DataFrame:
+        """A row per cell and method, in the order of every other table."""
+        return self.table("units")
+
+    @property
+    def leaderboard(self) -> pd.DataFrame:
+        """A row per method, best first. A failed or skipped run earns the worst score."""
+        from harness.sweep.comparison import Comparison
+
+        return Comparison(self).leaderboard
+
     def table(self, name: str, columns: list[str] | None = None) -> pd.DataFrame:
-        """One of the folder's Parquet tables: replicates, problems, scores or edges."""
+        """One of the folder's Parquet tables: replicates, units, problems, scores or edges."""
         return self._open(name).read(columns).to_pandas()
 
     @cached_property
@@ -94,6 +106,16 @@ class Results:
         defined = set(self.summary["metric"][self.summary["replicates"] > 0])
         main = dict.fromkeys(name for task in self.tasks for name in task["headline"])
         return [name for name in main if name in defined]
+
+    @cached_property
+    def path_metrics(self) -> list[str]:
+        """What must be shown too if a method here claims effects along any path, not edges."""
+        built_ins = {about["source"].partition("@")[0] for about in self.record["methods"].values()}
+        claimed = any(
+            read_conf("method", name).get("paths") for name in built_ins & {*names("method")}
+        )
+        wanted = (name for task in self.tasks for name in task.get("for_paths", ()))
+        return [name for name in wanted if claimed and name in set(self.summary["metric"])]
 
     def describe(self, metric: str) -> dict[str, Any]:
         """A metric's `label`, `help`, which way is `better`, and whether it is a `rate`."""

@@ -12,13 +12,14 @@ from typing import TYPE_CHECKING, Any
 from harness.errors import InputError
 from harness.files.folders import claimed, require_ours
 from harness.plugins.catalog import Spec, find
-from harness.sweep.chunk import FAILED, TIMEOUT, Chunk
+from harness.sweep.chunk import Chunk
 from harness.sweep.executors import Executor, open_executor
 from harness.sweep.experiment import read_experiment
 from harness.sweep.plan import Plan, Unit, make_plan
 from harness.sweep.record import earlier_config, write_config
 from harness.sweep.schedule import Schedule, Span, missing_spans
 from harness.sweep.store import ChunkStore
+from harness.sweep.trial import FailureWatch, refuse_invalid_results, split_off_trial
 from harness.terminal import progress_bar, warn
 
 if TYPE_CHECKING:
@@ -89,17 +90,19 @@ def run_plan(
         spans = list(missing_spans(plan, store, timeout))
         for file in store.damaged:
             warn(f"{file} is damaged; computing it again.")
-        write_config(plan, folder, command)
-        _compute(plan, spans, store, executor, timeout)
+        if not (folder / "config.yaml").exists():
+            write_config(plan, folder, command)
+        computed = _compute(plan, spans, store, executor, timeout)
 
         from harness.sweep.results import Results
         from harness.sweep.tables import Tables
 
+        write_config(plan, folder, command)
         tables = Tables(plan, store)
         tables.write(folder)
-        write_config(plan, folder, command, list(tables.tasks))
+        write_config(plan, folder, command, tables)
         results = Results(folder)
-        results.computed = sum(len(span.units) * len(span.replicates) for span in spans)
+        results.computed = computed
         if report:
             from harness.report.sweep import write_report
 
@@ -111,16 +114,22 @@ def run_plan(
 
 def _compute(
     plan: Plan, spans: list[Span], store: ChunkStore, executor: Executor, timeout: float | None
-) -> None:
-    rows = sum(len(span.units) * len(span.replicates) for span in spans)
-    heard_from: set[str] = set()
-
-    def deliver(unit: Unit, chunk: Chunk) -> None:
-        store.add(unit.key, chunk, timeout)
-        advance(len(chunk.statuses))
-        if unit.label not in heard_from and {*chunk.statuses} <= {FAILED, TIMEOUT}:
-            warn(f"{unit.label} has failed every time so far: {chunk.messages[chunk.start]}")
-        heard_from.add(unit.label)
-
+) -> int:
+    """Returns the number of rows computed."""
+    rows = sum(span.rows for span in spans)
     with progress_bar(plan.experiment.name, rows) as advance:
-        Schedule(plan, spans, timeout, deliver).run(executor)
+        watch = FailureWatch()
+
+        def deliver(unit: Unit, chunk: Chunk) -> None:
+            store.add(unit.key, chunk, timeout)
+            watch.see(unit, chunk)
+            advance(len(chunk.statuses))
+
+        trial, rest = split_off_trial(spans)
+        tried: list[tuple[Unit, Chunk]] = []
+        Schedule(plan, trial, timeout, lambda *pair: tried.append(pair)).run(executor)
+        refuse_invalid_results(tried)
+        for unit, chunk in tried:
+            deliver(unit, chunk)
+        Schedule(plan, rest, timeout, deliver).run(executor)
+    return rows

@@ -29,6 +29,16 @@ class Span(NamedTuple):
     replicates: range
     deaths: int = 0  # of workers on this very work
 
+    @property
+    def rows(self) -> int:
+        return len(self.units) * len(self.replicates)
+
+    def batch(self, plan: Plan, timeout: float | None, budget: float = BUDGET_SECONDS) -> Batch:
+        methods, cell = tuple(unit.method for unit in self.units), self.units[0].cell
+        return Batch(
+            cell, methods, self.replicates, plan.seed, tuple(plan.metrics), timeout, budget
+        )
+
 
 def missing_spans(plan: Plan, store: ChunkStore, timeout: float | None) -> Iterator[Span]:
     """Methods that lack the same replicates share a span, so that each data set is made once."""
@@ -41,6 +51,12 @@ def missing_spans(plan: Plan, store: ChunkStore, timeout: float | None) -> Itera
                     yield Span(lacking, range(first, min(first + LONGEST_SPAN, stop)))
 
 
+def spread_out(spans: list[Span]) -> list[Span]:
+    """A stride through the grid mixes cheap cells with dear ones, so the time left is honest."""
+    golden = (math.sqrt(5) - 1) / 2
+    return [spans[i] for i in np.argsort(np.arange(len(spans)) * golden % 1)]
+
+
 class Schedule:
     def __init__(
         self,
@@ -50,9 +66,7 @@ class Schedule:
         deliver: Callable[[Unit, Chunk], None],
     ) -> None:
         self.plan, self.timeout, self.deliver = plan, timeout, deliver
-        # A stride through the grid mixes cheap cells with dear ones, so the time left is honest.
-        golden = (math.sqrt(5) - 1) / 2
-        self.queue = deque(spans[i] for i in np.argsort(np.arange(len(spans)) * golden % 1))
+        self.queue = deque(spread_out(spans))
 
     def run(self, executor: Executor) -> None:
         running: dict[Future[Outcome], Span] = {}
@@ -60,7 +74,7 @@ class Schedule:
             # One batch more than the slots, so that no worker waits while a chunk is stored.
             while self.queue and (room := executor.slots + 1 - len(running)) > 0:
                 span = self._next(room if not running else executor.slots)
-                running[executor.submit(self._batch(span))] = span
+                running[executor.submit(span.batch(self.plan, self.timeout))] = span
             for future in wait(running, return_when=FIRST_COMPLETED).done:
                 span, outcome = running.pop(future), future.result()
                 if isinstance(outcome, Fault):
@@ -79,12 +93,6 @@ class Schedule:
                 self._enqueue(span.units, span.replicates.start + size, span.replicates.stop)
                 return span._replace(replicates=span.replicates[:size])
         return span
-
-    def _batch(self, span: Span) -> Batch:
-        methods = tuple(unit.method for unit in span.units)
-        seed, metrics = self.plan.seed, tuple(self.plan.metrics)
-        cell = span.units[0].cell
-        return Batch(cell, methods, span.replicates, seed, metrics, self.timeout, BUDGET_SECONDS)
 
     def _enqueue(self, units: tuple[Unit, ...], start: int, stop: int) -> None:
         if units and start < stop:

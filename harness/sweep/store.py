@@ -62,6 +62,7 @@ class ChunkStore:
             "timeout": timeout,
             "metrics": chunk.metrics,
             "messages": chunk.messages,
+            "inputs": chunk.inputs,
             "tables": {
                 name: {column: values.tolist() for column, values in table.items()}
                 for name, table in chunk.tables.items()
@@ -86,7 +87,7 @@ class ChunkStore:
             header = json.loads(archive["header"].tobytes())
             statuses, values = archive["statuses"], archive["values"]
         messages = {int(replicate): text for replicate, text in header["messages"].items()}
-        fields = header["task"], header["metrics"], values, header["tables"]
+        fields = header["task"], header["metrics"], values, header["tables"], header["inputs"]
         return Chunk(header["start"], statuses, messages, *fields), header["timeout"]
 
 

@@ -4,13 +4,12 @@ from __future__ import annotations
 
 import os
 import re
-import signal
+import subprocess
+import sys
 import tempfile
 import threading
 import time
 from concurrent.futures import Future, wait
-from contextlib import suppress
-from pathlib import Path
 
 from joblib.externals.loky import BrokenProcessPool, ProcessPoolExecutor
 
@@ -30,6 +29,16 @@ ONE_THREAD = dict.fromkeys(
     ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
 )
 POLL_SECONDS = 0.05
+# The worker, and all that it starts, share a process group with this program. It ends them when
+# its input closes, as that does even if we are killed. The group also shields them from Ctrl-C.
+WATCHDOG = """
+import os, sys
+sys.stdin.read()
+try:
+    os.unlink(sys.argv[1])
+finally:
+    os.killpg(0, 9)
+"""
 
 
 class Supervisor:
@@ -68,8 +77,13 @@ class Supervisor:
         os.write(descriptor, bytes(SIZE))
         os.close(descriptor)
         self.beat = open_heartbeat(self.file)
+        self.watchdog = subprocess.Popen(
+            [sys.executable, "-I", "-S", "-c", WATCHDOG, self.file],
+            stdin=subprocess.PIPE,
+            process_group=0,
+        )
         self.pool = ProcessPoolExecutor(
-            1, initializer=_begin_work, initargs=(os.getpid(), self.file), env=ONE_THREAD
+            1, initializer=os.setpgid, initargs=(0, self.watchdog.pid), env=ONE_THREAD
         )
         return self.pool
 
@@ -77,9 +91,8 @@ class Supervisor:
         with self.lock:
             if self.pool is not None:
                 self.pool.shutdown(kill_workers=True)
+                self.watchdog.communicate()
                 self.pool = None
-                with suppress(OSError):
-                    Path(self.file).unlink()
 
     def _overrun(self, future: Future[list[Chunk]], timeout: float) -> tuple[int, int] | None:
         """Wait for the batch, or for one call that outlasts the timeout, compilation aside."""
@@ -103,19 +116,6 @@ def _run_batch(batch: Batch, heartbeat_file: str) -> list[Chunk]:
         return run_batch(batch, heartbeat_file)
     except InputError as error:
         raise InputError(str(error)) from None
-
-
-def _begin_work(parent: int, heartbeat_file: str) -> None:
-    """In the worker: leave Ctrl-C to the parent, and do not outlive it."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-
-    def watch() -> None:
-        while os.getppid() == parent:
-            time.sleep(0.2)
-        Path(heartbeat_file).unlink(missing_ok=True)
-        os._exit(1)
-
-    threading.Thread(target=watch, daemon=True).start()
 
 
 def _cause_of_death(error: Exception) -> str:

@@ -32,7 +32,7 @@ def run_batch(batch: Batch, heartbeat_file: str) -> list[Chunk]:
     COMPILER.beat = beat
     simulate = Simulator(batch.cell, batch.seed)
     runs = [MethodRun(batch, method, simulate.draw_graph is None) for method in batch.methods]
-    deadline = perf_counter() - COMPILER.seconds + batch.budget
+    began, cost = perf_counter() - COMPILER.seconds, 0.0
     for replicate in batch.replicates:
         beat[STEP], beat[REPLICATE] = GENERATING, replicate
         try:
@@ -41,13 +41,13 @@ def run_batch(batch: Batch, heartbeat_file: str) -> list[Chunk]:
             raise
         except Exception as error:
             for run in runs:
-                run.record(replicate, FAILED, f"The generator raised {_describe(error)}")
+                run.record(replicate, FAILED, f"The generator raised {describe(error)}")
         else:
             for step, run in enumerate(runs):
                 run.attempt(replicate, data, truth, beat, step)
-        if perf_counter() - COMPILER.seconds > deadline:
+        if (cost := perf_counter() - COMPILER.seconds - began) > batch.budget:
             break
-    return [run.chunk() for run in runs]
+    return [run.chunk(cost) for run in runs]
 
 
 class MethodRun:
@@ -86,7 +86,7 @@ class MethodRun:
         except Unsuitable as reason:
             self.record(replicate, SKIPPED, str(reason))
         except (Exception, SystemExit) as error:
-            self.record(replicate, FAILED, _describe(error))
+            self.record(replicate, FAILED, describe(error))
         else:
             row["seconds"] = seconds
             self.rows.append(row | extras if extras else row)
@@ -97,7 +97,7 @@ class MethodRun:
         self.statuses.append(status)
         self.messages[replicate] = message[:LONGEST_MESSAGE]
 
-    def chunk(self) -> Chunk:
+    def chunk(self, cost: float) -> Chunk:
         layouts = dict.fromkeys(map(tuple, self.rows))
         metrics = list(dict.fromkeys(name for layout in layouts for name in layout))
         if len(layouts) == 1:
@@ -105,8 +105,8 @@ class MethodRun:
         else:
             values = [[row.get(name, np.nan) for name in metrics] for row in self.rows]
         statuses, table = np.array(self.statuses, np.int8), np.array(values, dtype=float)
-        tables = self.tally.tables()
-        return Chunk(self.start, statuses, self.messages, self.task, metrics, table, tables)
+        rest = self.tally.tables(), sorted(self.method.inputs), cost
+        return Chunk(self.start, statuses, self.messages, self.task, metrics, table, *rest)
 
     def _extras(self, result: Any, truth: Truth) -> dict[str, float]:
         """A user's metric gives a number, or several by name."""
@@ -150,7 +150,7 @@ def _seed_globals(rng: np.random.Generator) -> None:
     np.random.seed(seed)  # noqa: NPY002
 
 
-def _describe(error: BaseException) -> str:
+def describe(error: BaseException) -> str:
     if isinstance(error, InputError):
         return str(error)
     frame = traceback.extract_tb(error.__traceback__)[-1]

@@ -1,0 +1,59 @@
+"""Paired comparisons of methods, in which failing or skipping earns the worst score."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+import pandas as pd
+from scipy.special import stdtr
+
+from harness.stats.multiple import adjust
+
+LEVEL = 0.05
+
+Cell = Mapping[str, np.ndarray]  # each method's values, by replicate
+
+
+def penalised(cell: Cell, worst: float) -> Cell:
+    """On the replicates that all ran and some method scored, a missing value becomes `worst`."""
+    shared = min(map(len, cell.values()))
+    values = np.array([own[:shared] for own in cell.values()])
+    values = values[:, ~np.isnan(values).all(axis=0)]
+    return dict(zip(cell, np.where(np.isnan(values), worst, values)))
+
+
+def overall(cells: Sequence[np.ndarray]) -> tuple[float, float]:
+    """The mean of the cells' means, and its standard error."""
+    cells = [values for values in cells if len(values)]
+    if not cells:
+        return np.nan, np.nan
+    variance = sum(v.var(ddof=1) / len(v) if len(v) > 1 else np.nan for v in cells)
+    return float(np.mean([values.mean() for values in cells])), np.sqrt(variance) / len(cells)
+
+
+def paired_p(differences: np.ndarray) -> float:
+    """A two-sided t-test, never below the chance that the non-zero differences share one sign."""
+    count, changed = len(differences), np.count_nonzero(differences)
+    if changed < 2:
+        return 1.0
+    se = differences.std(ddof=1) / np.sqrt(count)
+    p = 2 * stdtr(count - 1, -abs(differences.mean()) / se) if se > 0 else 0.0
+    return float(max(p, 0.5 ** (changed - 1)))
+
+
+def contest(cells: Sequence[Cell], method: str) -> pd.DataFrame:
+    """A row per cell and rival: the mean difference, its error, and won, tied or lost.
+
+    Holm's correction over all the rows holds the chance of any false win or loss at 5%.
+    """
+    rows = [
+        (number, rival, *overall([differences]), paired_p(differences))
+        for number, cell in enumerate(cells)
+        for rival in cell
+        if method in cell and rival != method and len(differences := cell[method] - cell[rival])
+    ]
+    table = pd.DataFrame(rows, columns=["cell", "rival", "difference", "se", "p"])
+    table["adjusted_p"] = adjust(table["p"].to_numpy(), "holm")
+    decided = np.where(table["difference"] > 0, "won", "lost")
+    return table.assign(outcome=np.where(table["adjusted_p"] <= LEVEL, decided, "tied"))

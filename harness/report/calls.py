@@ -1,0 +1,88 @@
+"""The true graph, beside how often each method found each edge."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any
+
+import pandas as pd
+from matplotlib.colors import to_rgba
+
+from harness.report.examples import example_cells
+from harness.report.graph import Stroke, draw_graph
+from harness.report.layout import MOST_LAYERED, Layout, lay_out
+from harness.report.page import Page
+from harness.report.style import COLOURS, add_legend, new_figure
+from harness.sweep.results import Results
+
+RAREST = 0.05
+MOST_COLUMNS, PAGE_INCHES = 5, 11.0
+MOST_LABELS = 14
+KINDS = {"true edge": "blue", "wrong or missing direction": "orange", "false edge": "wine"}
+
+
+def add_edge_calls(page: Page, results: Results) -> None:
+    edges = results.table("edges")
+    scored = results.means("seconds", value="replicates")["seconds"]
+    headed = False
+    for title, units in example_cells(results, edges).items():
+        own = edges[edges["unit"] == units["unit"].iloc[0]]
+        nodes = own[own["source"] == own["target"]]
+        if len(nodes) > MOST_LAYERED:
+            continue
+        true = {(a, b) for a, b in own.loc[own["true"], ["source", "target"]].to_numpy()}
+        truth = [
+            Stroke(a, b, (b, a) not in true) for a, b in sorted(true) if (b, a) not in true or a < b
+        ]
+        layout = lay_out(nodes["source"], truth, list(nodes["source"][nodes["kind"] == "variant"]))
+        panels = {"Truth": truth} | {
+            method: _thinly_labelled(
+                list(_strokes(edges[edges["unit"] == unit], true, scored[unit]))
+            )
+            for unit, method in zip(units["unit"][:14], units["method"])
+        }
+        if not headed:
+            page.heading("Edges")
+        name, _, settings = title.partition("\n")
+        caption = f"{name} ({settings.replace(chr(10), ', ')})" if settings else name
+        caption += f": the share of replicates that call each edge, from {RAREST:.0%} up."
+        page.figure(_figure(layout, panels), f"edges_{name}", caption)
+        headed = True
+
+
+def _strokes(calls: pd.DataFrame, true: set[tuple[str, str]], replicates: int) -> Iterator[Stroke]:
+    """A stroke for each way in which a pair is called, as heavy as that call is frequent."""
+    counts: dict[frozenset[str], dict[tuple[str, str, bool], int]] = {}
+    for a, b, directed, undirected in calls[
+        ["source", "target", "directed", "undirected"]
+    ].to_numpy():
+        ways = counts.setdefault(frozenset((a, b)), {})
+        ways[a, b, True] = directed
+        ways[min(a, b), max(a, b), False] = undirected
+    for ways in counts.values():
+        for (a, b, directed), count in ways.items():
+            if (share := count / replicates) >= RAREST:
+                marks = (a, b) in true, (b, a) in true
+                kind = 0 if marks == (True, not directed) else 1 if any(marks) else 2
+                colour = to_rgba(COLOURS[list(KINDS.values())[kind]], 0.3 + 0.7 * share)
+                yield Stroke(a, b, directed, 0.5 + 1.8 * share, colour, f"{share:.0%}")
+
+
+def _thinly_labelled(strokes: list[Stroke]) -> list[Stroke]:
+    """Labels on a crowded graph would hide it; the widths remain."""
+    return strokes if len(strokes) <= MOST_LABELS else [s._replace(label="") for s in strokes]
+
+
+def _figure(layout: Layout, panels: dict[str, list[Stroke]]) -> Any:
+    width, height = layout.inches
+    columns = min(len(panels), MOST_COLUMNS, max(2, int(PAGE_INCHES / (0.6 * width))))
+    shrink = min(1, PAGE_INCHES / columns / width)
+    size = max(width * shrink, 1.9), height * shrink + 0.15
+    figure, grid = new_figure(-(-len(panels) // columns), columns, panel=size)
+    for axes in grid.flat[len(panels) :]:
+        axes.remove()
+    for axes, (title, strokes) in zip(grid.flat, panels.items()):
+        draw_graph(axes, layout, strokes)
+        axes.set_title(title)
+    add_legend(figure, {kind: {"color": COLOURS[colour]} for kind, colour in KINDS.items()})
+    return figure

@@ -1,0 +1,27 @@
+"""The cells that stand for a sweep, in figures that cannot show them all."""
+
+from __future__ import annotations
+
+import pandas as pd
+
+from harness.plugins.options import show
+from harness.sweep.results import Results
+
+MOST_EXAMPLES = 9
+
+
+def example_cells(results: Results, tally: pd.DataFrame) -> dict[str, pd.DataFrame]:
+    """By title, the units of the middle cell of each topology, among the cells in this tally."""
+    units = results.units[results.units["unit"].isin(tally["unit"])]
+    examples = {}
+    for _, own in units.groupby(["topology", "data"], sort=False, dropna=False):
+        for key in results.varied:
+            if len(levels := own[key].dropna().unique()):
+                own = own[own[key] == levels[(len(levels) - 1) // 2]]
+        first = own.iloc[:1].to_dict("records")[0]
+        name = first["data"] if pd.isna(first["topology"]) else first["topology"]
+        keys = [key for key in results.varied if key != "topology" and not pd.isna(first[key])]
+        details = [f"{key.partition('.')[2] or key}={show(first[key])}" for key in keys]
+        lines = (", ".join(details[i : i + 2]) for i in range(0, len(details), 2))
+        examples["\n".join([name, *lines])] = own[own["cell"] == first["cell"]]
+    return dict(list(examples.items())[:MOST_EXAMPLES])

@@ -1,0 +1,77 @@
+"""The report of a sweep."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+from harness.plugins.options import show
+from harness.plugins.sources import BuiltIn
+from harness.report.calls import add_edge_calls
+from harness.report.curves import add_ranking_curves
+from harness.report.page import Page
+from harness.report.style import house_style
+from harness.report.trends import add_trends
+from harness.report.verdict import add_verdict
+from harness.sweep.results import Results
+
+
+@house_style()
+def write_report(results: Results, focus: str | None = None) -> Path:
+    """`focus` is the method to judge; by default the user's own, or else the leader."""
+    units = results.units
+    cells = units["cell"].nunique()
+    size = (
+        f"{cells:,} cell{'s' * (cells > 1)}, {units.groupby('cell')['replicates'].max().sum():,} "
+        f"data sets, seed {results.record['seed']}."
+    )
+    summary = results.config.get("summary")
+    page = Page(results.folder, results.record["name"], f"{summary}. {size}" if summary else size)
+    if results.failed:
+        page.warning(f"{results.failed:,} runs failed or timed out: see “Failed and skipped”.")
+    add_verdict(page, results, focus)
+    if own_figures := results.config.get("report"):
+        if own_figures.startswith("experiments."):  # a folder may come from anyone
+            BuiltIn(own_figures).load()(page, results)
+    else:
+        add_trends(page, results)
+    add_ranking_curves(page, results)
+    add_edge_calls(page, results)
+    _add_problems(page, results)
+    _add_summary(page, results)
+    page.heading("Repeat this")
+    page.command(results.record["command"])
+    versions = ", ".join(f"{name} {number}" for name, number in results.record["versions"].items())
+    page.text(
+        f"config.yaml holds the resolved experiment, and `run` accepts it. Made by {versions}."
+    )
+    return page.write()
+
+
+def _add_problems(page: Page, results: Results) -> None:
+    if len(problems := results.problems):
+        page.heading("Failed and skipped")
+        columns = [*results.varied, "method", "status", "count", "replicate", "message"]
+        caption = (
+            "Each with its first replicate and message. The curves' means leave these runs out."
+        )
+        page.table(problems[columns].rename(columns={"replicate": "first"}), None, caption)
+
+
+def _add_summary(page: Page, results: Results) -> None:
+    page.heading("Summary")
+    fixed = results.units[[key for key in results.settings if key not in results.varied]]
+    settings = [
+        f"{key}={show(own.dropna().tolist()[0])}" for key, own in fixed.items() if own.count()
+    ]
+    page.text(f"Fixed throughout: {', '.join(settings)}.")
+    ranked_by = [task["rank_by"] for task in results.tasks]
+    wanted = dict.fromkeys([*results.headline, *results.path_metrics, *ranked_by, "seconds"])
+    metrics = [name for name in wanted if name in set(results.summary["metric"])]
+    table = results.means(*metrics)[[*results.varied, "method", *metrics]]
+    for count in ("failed", "skipped"):
+        table[count] = results.means("seconds", value=count)["seconds"]
+    caption = "Means for each cell and method. summary.csv has every metric, with its error."
+    page.table(table, "summary", caption, folded=len(table) > 24)
+    for name in metrics:
+        about = results.describe(name)
+        page.definition(name, about["help"])

@@ -1,0 +1,78 @@
+"""The leaderboard, and how one method fares against each of the others."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+
+from harness.metrics.summary import Z95
+from harness.report.page import Page
+from harness.report.style import add_legend, method_styles, new_figure, use_log_scale
+from harness.report.text import duration
+from harness.sweep.comparison import Comparison
+from harness.sweep.results import Results
+
+
+def add_verdict(page: Page, results: Results, focus: str | None) -> None:
+    comparison = Comparison(results, focus)
+    if not comparison.possible:
+        return
+    board, focus, metric = comparison.leaderboard, comparison.focus, comparison.metric
+    label = results.describe(metric)["label"]
+    page.heading("Leaderboard")
+    caption = (
+        f"Ranked by {metric}, averaged over the {len(comparison.shared):,} cells that every method "
+        "was given. A failed or skipped run earns the worst score."
+    )
+    shown = board.assign(seconds=board["seconds"].map(duration)).rename(columns={"seconds": "time"})
+    page.table(board, "leaderboard", caption, shown=shown)
+    if len(board) < 2:
+        return
+
+    page.heading(f"{focus} against the others")
+    rivals = comparison.rivals
+    caption = (
+        f"{focus} minus each rival in {metric}, on the same data sets, with 95% intervals. "
+        "A cell is won or lost by a paired t-test at 5%, with Holm's correction over the whole table."
+    )
+    page.table(rivals, "paired_differences", caption)
+    styles = method_styles(results.methods)
+    height = max(2.4, 0.3 * len(rivals))
+    figure, ((left, right),) = new_figure(1, 2, panel=(4.4, height))
+    _draw_differences(left, rivals, comparison.contest, styles)
+    left.set_xlabel(f"{label}: {focus} minus rival")
+    for row in board.dropna(subset=[metric, "seconds"]).to_dict("records"):
+        style = styles[row["method"]] | {"markersize": 7, "linestyle": "none", "elinewidth": 1}
+        right.errorbar(row["seconds"] * 1000, row[metric], Z95 * row["se"], **style)
+    use_log_scale(right)
+    right.set(xlabel="Milliseconds a data set", ylabel=label, ylim=(-0.03, 1.03))
+    add_legend(figure, {key: style | {"linestyle": "none"} for key, style in styles.items()})
+    caption = (
+        "Left: each mean difference with its interval, over a tick for every cell. "
+        "Right: accuracy against the method's own run time."
+    )
+    page.figure(figure, "verdict", caption)
+    page.table(comparison.contest, "cells", "The outcome in each cell.", folded=True)
+    if len(mistakes := comparison.mistakes):
+        caption = (
+            f"The pairs that {focus} most often gets wrong, as a share of its data sets over all "
+            "cells, beside the rival that does best there."
+        )
+        page.table(mistakes, "mistakes", caption)
+
+
+def _draw_differences(
+    axes: Axes, rivals: pd.DataFrame, contest: pd.DataFrame, styles: dict[str, dict[str, Any]]
+) -> None:
+    for place, row in enumerate(rivals.to_dict("records")):
+        style: dict[str, Any] = styles[row["rival"]] | {"markersize": 6, "linestyle": "none"}
+        cells = contest["difference"][contest["rival"] == row["rival"]][:2000]
+        axes.plot(cells, np.full(len(cells), place + 0.25), "|", color=style["color"], alpha=0.5)
+        axes.errorbar(row["difference"], place, xerr=row["high"] - row["difference"], **style)
+    axes.axvline(0, color="#555555", linewidth=0.8)
+    axes.set_yticks(range(len(rivals)), rivals["rival"])
+    axes.set_ylim(len(rivals) - 0.4, -0.6)
+    axes.grid(False, axis="y")

@@ -1,0 +1,137 @@
+"""Which method to trust: the tables of a sweep's verdict."""
+
+from __future__ import annotations
+
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from harness.errors import unknown
+from harness.metrics.mistakes import pair_outcomes
+from harness.metrics.summary import Z95
+from harness.metrics.verdict import Cell, contest, overall, penalised
+from harness.sweep.results import Results
+
+MOST_MISTAKES = 12
+
+
+class Comparison:
+    """`focus` is the method of interest: by default the user's own, or else the leader."""
+
+    def __init__(self, results: Results, focus: str | None = None) -> None:
+        self.results, self.units = results, results.units
+        methods = results.record["methods"]
+        if focus is not None and focus not in methods:
+            raise unknown("method", focus, methods)
+        own = [label for key in ("own", "added") for label, about in methods.items() if about[key]]
+        self._wanted = focus or next(iter(own), None)
+        sizes = self.units.groupby("cell", sort=False).size()
+        self.shared = np.flatnonzero(sizes == len(methods))  # cells that every method was given
+        summary = results.summary
+        self._defined = summary.groupby(["metric", "method"])["replicates"].sum().unstack() > 0
+        self._cells: dict[str, list[Cell]] = {}
+
+    @cached_property
+    def metric(self) -> str:
+        """The task's own, unless the method of interest only scores and makes no calls."""
+        choices = [self.results.tasks[0]["rank_by"], "aupr"]
+        judged = self._defined[[self._wanted]] if self._wanted else self._defined
+        return next((name for name in choices if judged.any(axis=1).get(name)), choices[0])
+
+    @property
+    def possible(self) -> bool:
+        scored = self._defined.any(axis=1).get(self.metric)
+        return bool(scored and len(self.shared) and len(self.results.tasks) == 1)
+
+    @property
+    def focus(self) -> str:
+        return self._wanted or str(self.leaderboard["method"][0])
+
+    def cells(self, metric: str) -> list[Cell]:
+        """Each cell's values by method, with failures at the worst score."""
+        if metric not in self._cells:
+            values = self.results.table("replicates", [metric])[metric].to_numpy()
+            own = np.split(values, self.units["replicates"].cumsum()[:-1])
+            worst = float(self.results.describe(metric)["better"] == "lower")
+            self._cells[metric] = [
+                penalised(
+                    {label: own[unit] for unit, label in zip(rows["unit"], rows["method"])}, worst
+                )
+                for _, rows in self.units.groupby("cell", sort=False)
+            ]
+        return self._cells[metric]
+
+    @cached_property
+    def leaderboard(self) -> pd.DataFrame:
+        results = self.results
+        timings = results.summary.query("metric == 'seconds'").groupby("method")
+        rows: dict[str, dict[str, Any]] = {label: {"method": label} for label in results.methods}
+        for metric in dict.fromkeys([self.metric, *results.headline, *results.path_metrics]):
+            cells = self.cells(metric)
+            for label, row in rows.items():
+                mean, se = overall([cells[number][label] for number in self.shared])
+                silent = self._defined.at["seconds", label] and not self._defined.at[metric, label]
+                row[metric] = np.nan if silent else mean
+                row.setdefault("se", np.nan if silent else se)
+            if metric != self.metric:
+                del self._cells[metric]
+        board = pd.DataFrame(rows.values(), index=list(rows))
+        board["seconds"] = timings["mean"].mean()
+        board[["failed", "skipped"]] = timings[["failed", "skipped"]].sum()
+        board["inputs"] = [
+            ", ".join(about["inputs"]) for about in results.record["methods"].values()
+        ]
+        board = board.sort_values(self.metric, ascending=False, kind="stable", ignore_index=True)
+        ranks = board[self.metric].rank(ascending=False, method="min")
+        board.insert(0, "rank", ranks.astype("Int64"))
+        return board
+
+    @cached_property
+    def contest(self) -> pd.DataFrame:
+        """A row per cell and rival."""
+        table = contest(self._judged_cells, self.focus)
+        settings = self.units.drop_duplicates("cell")[self.results.varied]
+        return pd.concat([settings.iloc[table.pop("cell")].reset_index(drop=True), table], axis=1)
+
+    @cached_property
+    def rivals(self) -> pd.DataFrame:
+        """A row per rival: the paired difference, and the cells won, tied and lost."""
+        rows, focus = [], self.focus
+        for rival in self.leaderboard["method"]:
+            outcomes = self.contest["outcome"][self.contest["rival"] == rival]
+            if len(outcomes):
+                met = (cell for cell in self._judged_cells if {focus, rival} <= cell.keys())
+                mean, se = overall([cell[focus] - cell[rival] for cell in met])
+                counts = ((outcomes == outcome).sum() for outcome in ("won", "tied", "lost"))
+                rows.append((rival, mean, mean - Z95 * se, mean + Z95 * se, *counts))
+        return pd.DataFrame(
+            rows, columns=["rival", "difference", "low", "high", "won", "tied", "lost"]
+        )
+
+    @cached_property
+    def mistakes(self) -> pd.DataFrame:
+        """The pairs of genes that the method of interest most often gets wrong."""
+        edges = self.results.table(
+            "edges", ["unit", "source", "target", "kind", "true", "directed", "undirected"]
+        )
+        if not len(edges):
+            return edges
+        scored = self.results.means("seconds", value="replicates")["seconds"]
+        units = self.units.assign(scored=scored, topology=self.units["topology"].fillna(""))
+        outcomes = pair_outcomes(edges, units)
+        own = outcomes[outcomes["method"] == self.focus].drop(columns="method")
+        own = own[own["wrong"] > 0].nlargest(MOST_MISTAKES, "wrong")
+        others = outcomes[outcomes["method"] != self.focus].sort_values("wrong", kind="stable")
+        best = others.drop_duplicates(["topology", "pair"])[["topology", "pair", "method", "wrong"]]
+        best = best.rename(columns={"method": "best rival", "wrong": "rival wrong"})
+        return own.merge(best, on=["topology", "pair"], how="left")
+
+    @cached_property
+    def _judged_cells(self) -> list[Cell]:
+        """Without the rivals that this metric cannot judge."""
+        judged = set(self.leaderboard.dropna(subset=self.metric)["method"])
+        return [
+            {key: cell[key] for key in cell if key in judged} for cell in self.cells(self.metric)
+        ]

@@ -1,0 +1,78 @@
+"""--dry-run: the cells, what is already done, and how long the rest will take."""
+
+from __future__ import annotations
+
+from collections import Counter
+from pathlib import Path
+from time import perf_counter
+
+import numpy as np
+
+from harness.files.folders import require_ours
+from harness.plugins.options import show
+from harness.report.text import duration
+from harness.sweep.cell import Cell
+from harness.sweep.chunk import Fault
+from harness.sweep.executors import Executor
+from harness.sweep.plan import Plan
+from harness.sweep.record import earlier_config
+from harness.sweep.schedule import Span, missing_spans, spread_out
+from harness.sweep.store import ChunkStore
+from harness.terminal import print_table
+
+MOST_LISTED = 60
+PROBE_SECONDS, SLOWEST_CALL, PATIENCE = 0.02, 5.0, 5.0
+
+
+def print_preview(plan: Plan, folder: Path, executor: Executor, timeout: float | None) -> None:
+    """Writes nothing. The estimate comes from timing a few replicates of a spread of cells."""
+    require_ours(folder, "run")
+    earlier_config(folder)
+    spans = list(missing_spans(plan, ChunkStore(folder), timeout))
+    missing = Counter[Cell]()
+    for span in spans:
+        missing[span.units[0].cell] += span.rows
+    settings = {cell: cell.settings for cell in plan.cells}
+    keys = dict.fromkeys(key for own in settings.values() for key in own)
+    varied = [
+        key for key in keys if len({show(own[key]) for own in settings.values() if key in own}) > 1
+    ]
+    shown = varied or ["topology", "data"]
+    rows = []
+    for cell, units in list(plan.cells.items())[:MOST_LISTED]:
+        total = sum(unit.replicates for unit in units)
+        values = (show(settings[cell].get(key, "")) for key in shown)
+        rows.append([*values, f"{total - missing[cell]:,}", f"{missing[cell]:,}"])
+    print_table([*shown, "done", "to do"], rows, len(shown))
+    if len(plan.cells) > MOST_LISTED:
+        print(f"... and {len(plan.cells) - MOST_LISTED:,} more cells.")
+
+    print(f"\nMethods: {', '.join(dict.fromkeys(unit.label for unit in plan.units))}")
+    print(
+        f"{len(plan.cells):,} cells, {plan.rows:,} rows: {plan.rows - missing.total():,} already "
+        f"done in {folder}, {missing.total():,} to do."
+    )
+    if spans:
+        seconds, bounded = _estimate(plan, spans, executor, min(timeout or np.inf, SLOWEST_CALL))
+        took = duration(seconds / executor.slots)
+        print(
+            f"Estimated time: {'about' if bounded else 'at least'} {took} on {executor.slots} "
+            "workers, beside start-up, compilation and the report."
+        )
+
+
+def _estimate(
+    plan: Plan, spans: list[Span], executor: Executor, timeout: float
+) -> tuple[float, bool]:
+    """CPU seconds for all the spans, and whether every probe finished."""
+    seconds, rows, bounded, deadline = 0.0, 0, True, np.inf
+    for span in spread_out(spans):
+        outcome = executor.submit(span.batch(plan, timeout, PROBE_SECONDS)).result()
+        if isinstance(outcome, Fault):
+            each, bounded = timeout, False
+        else:
+            each = outcome[0].cost / len(outcome[0].statuses)
+        seconds, rows = seconds + each * len(span.replicates), rows + span.rows
+        if perf_counter() > (deadline := min(deadline, perf_counter() + PATIENCE)):
+            break
+    return seconds * sum(span.rows for span in spans) / rows, bounded
