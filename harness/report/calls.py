@@ -17,7 +17,7 @@ from harness.sweep.results import Results
 
 RAREST = 0.05
 MOST_COLUMNS, PAGE_INCHES = 5, 11.0
-MOST_LABELS = 14
+MOST_LABELS = 12
 KINDS = {"true edge": "blue", "wrong or missing direction": "orange", "false edge": "wine"}
 
 
@@ -45,27 +45,31 @@ def add_edge_calls(page: Page, results: Results) -> None:
             page.heading("Edges")
         name, _, settings = title.partition("\n")
         caption = f"{name} ({settings.replace(chr(10), ', ')})" if settings else name
-        caption += f": the share of replicates that call each edge, from {RAREST:.0%} up."
+        caption += (
+            ": each pair's most frequent call, with the share of replicates that make it. "
+            f"A line's weight is how often the pair is joined at all, from {RAREST:.0%} up."
+        )
         page.figure(_figure(layout, panels), f"edges_{name}", caption)
         headed = True
 
 
 def _strokes(calls: pd.DataFrame, true: set[tuple[str, str]], replicates: int) -> Iterator[Stroke]:
-    """A stroke for each way in which a pair is called, as heavy as that call is frequent."""
+    """Each pair's most frequent call, as heavy as the pair is often joined."""
     counts: dict[frozenset[str], dict[tuple[str, str, bool], int]] = {}
-    for a, b, directed, undirected in calls[
-        ["source", "target", "directed", "undirected"]
-    ].to_numpy():
-        ways = counts.setdefault(frozenset((a, b)), {})
-        ways[a, b, True] = directed
-        ways[min(a, b), max(a, b), False] = undirected
+    for call in calls.itertuples():
+        ends = call.source, call.target
+        ways = counts.setdefault(frozenset(ends), {})
+        ways[*ends, True] = call.directed
+        ways[min(ends), max(ends), False] = call.undirected
     for ways in counts.values():
-        for (a, b, directed), count in ways.items():
-            if (share := count / replicates) >= RAREST:
-                marks = (a, b) in true, (b, a) in true
-                kind = 0 if marks == (True, not directed) else 1 if any(marks) else 2
-                colour = to_rgba(COLOURS[list(KINDS.values())[kind]], 0.3 + 0.7 * share)
-                yield Stroke(a, b, directed, 0.5 + 1.8 * share, colour, f"{share:.0%}")
+        if (joined := sum(ways.values()) / max(replicates, 1)) >= RAREST:
+            a, b, directed = usual = max(ways, key=ways.__getitem__)
+            marks = (a, b) in true, (b, a) in true
+            kind = 0 if marks == (True, not directed) else 1 if any(marks) else 2
+            colour = to_rgba(COLOURS[list(KINDS.values())[kind]], 0.3 + 0.7 * joined)
+            yield Stroke(
+                a, b, directed, 0.5 + 1.8 * joined, colour, f"{ways[usual] / replicates:.0%}"
+            )
 
 
 def _thinly_labelled(strokes: list[Stroke]) -> list[Stroke]:

@@ -24,8 +24,8 @@ def add_verdict(page: Page, results: Results, focus: str | None) -> None:
     label = results.describe(metric)["label"]
     page.heading("Leaderboard")
     caption = (
-        f"Ranked by {metric}, averaged over the {len(comparison.shared):,} cells that every method "
-        "was given. A failed or skipped run earns the worst score."
+        f"Ranked by {metric}, averaged over the {len(comparison.ranked):,} cells where it is "
+        "defined and that every method was given. A failed or skipped run earns the worst score."
     )
     shown = board.assign(seconds=board["seconds"].map(duration)).rename(columns={"seconds": "time"})
     page.table(board, "leaderboard", caption, shown=shown)
@@ -36,7 +36,8 @@ def add_verdict(page: Page, results: Results, focus: str | None) -> None:
     rivals = comparison.rivals
     caption = (
         f"{focus} minus each rival in {metric}, on the same data sets, with 95% intervals. "
-        "A cell is won or lost by a paired t-test at 5%, with Holm's correction over the whole table."
+        "A cell is won or lost by a paired t-test at 5%, "
+        "with Holm's correction over all cells and rivals."
     )
     page.table(rivals, "paired_differences", caption)
     styles = method_styles(results.methods)

@@ -64,14 +64,22 @@ class Comparison:
         return self._cells[metric]
 
     @cached_property
+    def ranked(self) -> list[int]:
+        """The shared cells that hold something to find."""
+        cells = self.cells(self.metric)
+        return [number for number in self.shared if any(map(len, cells[number].values()))]
+
+    @cached_property
     def leaderboard(self) -> pd.DataFrame:
         results = self.results
         timings = results.summary.query("metric == 'seconds'").groupby("method")
         rows: dict[str, dict[str, Any]] = {label: {"method": label} for label in results.methods}
         for metric in dict.fromkeys([self.metric, *results.headline, *results.path_metrics]):
             cells = self.cells(metric)
+            errors = results.describe(metric)["better"] == "lower"  # these count in null cells too
+            counted = self.shared if errors else self.ranked
             for label, row in rows.items():
-                mean, se = overall([cells[number][label] for number in self.shared])
+                mean, se = overall([cells[number][label] for number in counted])
                 silent = self._defined.at["seconds", label] and not self._defined.at[metric, label]
                 row[metric] = np.nan if silent else mean
                 row.setdefault("se", np.nan if silent else se)
