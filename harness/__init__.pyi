@@ -6,6 +6,7 @@ from .model import Graph as Graph
 from .model import Markers as Markers
 from .model import Network as Network
 from .model import Targets as Targets
+from .model import TargetsTruth as TargetsTruth
 from .model import Truth as Truth
 from .plugins.task import score as score
 from .report.graph import draw_network as draw_network

@@ -7,7 +7,7 @@ from harness.model.network import Network
 from harness.model.packed import PackedGenotypes
 from harness.model.positions import Positions
 from harness.model.result import Result
-from harness.model.targets import Targets
+from harness.model.targets import Targets, TargetsTruth
 from harness.model.truth import Truth
 
 __all__ = [
@@ -19,5 +19,6 @@ __all__ = [
     "Positions",
     "Result",
     "Targets",
+    "TargetsTruth",
     "Truth",
 ]

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 
+from harness.errors import InputError
 from harness.model.result import Result
+from harness.model.truth import Truth
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -16,22 +18,72 @@ if TYPE_CHECKING:
 
 @dataclass(eq=False, repr=False)
 class Targets(Result):
-    """Vectors over `genes`, which leave out the knocked-out gene."""
+    """Vectors over `genes`. The knocked-out gene is never scored, and may be left out."""
 
     task: ClassVar[str] = "targets"
     file_name: ClassVar[str] = "targets.csv"
 
     genes: tuple[str, ...]
-    downstream: np.ndarray
-    scores: np.ndarray  # larger is more confident; NaN is not tested
-    effects: np.ndarray | None = None
+    downstream: np.ndarray | None  # None if the method only scores
+    scores: np.ndarray | None = None  # larger is more confident; NaN is not tested
+    effects: np.ndarray | None = None  # per unit of the knocked-out gene's expression
     details: Mapping[str, np.ndarray] = field(default_factory=dict)  # further columns
+
+    def __post_init__(self) -> None:
+        self.genes = tuple(self.genes)
+        if self.downstream is None and self.scores is None:
+            raise InputError("Targets needs downstream, scores or both.")
+        self.downstream = self._vector("downstream", self.downstream, bool)
+        self.scores = self._vector("scores", self.scores, float)
+        self.effects = self._vector("effects", self.effects, float)
+
+    @property
+    def ranks(self) -> np.ndarray:
+        """The scores, or else the calls as 1 and 0."""
+        return np.asarray(self.downstream if self.scores is None else self.scores, dtype=float)
+
+    @property
+    def table(self) -> pd.DataFrame:
+        """A row per gene: the called ones first, and then by score."""
+        import pandas as pd
+
+        effects = np.nan if self.effects is None else self.effects
+        columns = {"gene": self.genes, "downstream": self.downstream, "score": self.ranks}
+        table = pd.DataFrame({**columns, "effect": effects, **self.details})
+        return table.sort_values(["downstream", "score"], ascending=False, ignore_index=True)
+
+    def __repr__(self) -> str:
+        called = "" if self.downstream is None else f", {self.downstream.sum():,} downstream"
+        return f"Targets({len(self.genes):,} genes{called})"
+
+    def _vector(self, name: str, given: Any, dtype: type) -> np.ndarray | None:
+        if given is None:
+            return None
+        values = np.asarray(given)
+        if values.shape != (len(self.genes),) or values.dtype.kind not in "biuf":
+            raise InputError(
+                f"Targets needs {name} as one number for each of its {len(self.genes):,} genes, "
+                f"not {values.dtype} of shape {values.shape}."
+            )
+        if dtype is bool and values.dtype != bool and ((values != 0) & (values != 1)).any():
+            raise InputError("Targets needs downstream as true or false; give numbers as scores.")
+        return np.array(values, dtype=dtype)
+
+
+@dataclass(eq=False, kw_only=True)
+class TargetsTruth(Truth):
+    """Vectors over `genes`, which leave out the knocked-out gene."""
+
+    task: ClassVar[str] = "targets"
+
+    knockout: str | None  # a file need not say
+    genes: tuple[str, ...]
+    downstream: np.ndarray
+    total_effects: np.ndarray  # 0 unless downstream; NaN where unknown
 
     @property
     def table(self) -> pd.DataFrame:
         import pandas as pd
 
-        effects = np.nan if self.effects is None else self.effects
-        columns = {"gene": self.genes, "downstream": self.downstream, "score": self.scores}
-        table = pd.DataFrame({**columns, "effect": effects, **self.details})
-        return table.sort_values("score", ascending=False, kind="stable", ignore_index=True)
+        columns = {"gene": self.genes, "downstream": self.downstream, "effect": self.total_effects}
+        return pd.DataFrame({**columns, "knockout": self.knockout})

@@ -1,0 +1,9 @@
+_target_: methods.knockout.gies.gies
+summary: "Greedy interventional equivalence search, as in pcalg: the knock-out's descendants in a whole graph"
+task: targets
+colour: green
+needs: [phenotypes, group, knockout]
+tolerates: [constant]
+options:
+  penalty: {default: 1.0, above: 0, help: a factor on BIC's cost of an edge; raise it when genes outnumber samples}
+  functional: {default: false, help: "the gene is expressed but cannot work: take it as zero in the knock-outs"}

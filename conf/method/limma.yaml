@@ -1,0 +1,9 @@
+_target_: methods.knockout.limma.limma
+summary: limma's moderated t-test of the knock-outs against the wild type
+task: targets
+colour: pink
+needs: [phenotypes, group]
+uses: [knockout]
+tolerates: [missing, constant, duplicate]
+options:
+  fdr: {default: 0.05, above: 0, below: 1, help: the false discovery rate of the call}

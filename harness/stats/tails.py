@@ -1,0 +1,67 @@
+"""Tail probabilities as natural logarithms, which do not underflow."""
+
+import math
+
+import numpy as np
+
+from harness.stats.jit import inline_kernel, kernel
+
+PRECISION = 1e-13
+MOST_TERMS = 100_000
+
+
+@inline_kernel
+def log_beta(a: float, b: float) -> float:
+    return math.lgamma(a) + math.lgamma(b) - math.lgamma(a + b)
+
+
+@kernel
+def log_beta_cdf(x: float, y: float, a: float, b: float) -> float:
+    """ln I_x(a, b). The caller gives y = 1 − x too, which it can compute without cancellation."""
+    return _log_beta_cdf(x, y, a, b, log_beta(a, b))
+
+
+@kernel
+def log_t_tail(t: float, df: float) -> float:
+    """ln of Student's two-sided p-value."""
+    return log_beta_cdf(1 / (1 + t * t / df), 1 / (1 + df / (t * t)), df / 2, 0.5)
+
+
+@kernel
+def log_t_tails(t: np.ndarray, df: np.ndarray) -> np.ndarray:
+    """`log_t_tail` of two vectors; quickest where neighbours share their degrees of freedom."""
+    tails = np.empty(len(t))
+    constant = 0.0
+    for i in range(len(t)):
+        if i == 0 or df[i] != df[i - 1]:
+            constant = log_beta(df[i] / 2, 0.5)
+        ratio = t[i] * t[i] / df[i]
+        tails[i] = _log_beta_cdf(1 / (1 + ratio), 1 / (1 + 1 / ratio), df[i] / 2, 0.5, constant)
+    return tails
+
+
+@kernel
+def _log_beta_cdf(x: float, y: float, a: float, b: float, constant: float) -> float:
+    """By the continued fraction of Abramowitz and Stegun 26.5.8, on the side where it is quick."""
+    if not (x >= 0 and y >= 0 and a > 0 and b > 0):
+        return np.nan
+    mirrored = x * (a + b + 2) > a + 1
+    if mirrored:
+        x, y, a, b = y, x, b, a
+    # The last two convergents, scaled so that the later one's denominator is 1.
+    value = 1 / (1 - (a + b) * x / (a + 1))
+    above = below = value
+    for m in range(1, MOST_TERMS):
+        middle = a + 2 * m
+        shared = x / ((middle - 1) * middle * (middle + 1))
+        even, odd = m * (b - m) * (middle + 1), -(a + m) * (a + b + m) * (middle - 1)
+        above, below = value + even * shared * above, 1 + even * shared * below
+        scale = 1 / (below + odd * shared)
+        previous, value = value, (above + odd * shared * value) * scale
+        above, below = above * scale, below * scale
+        if abs(value - previous) <= PRECISION * value:
+            break
+    tail = a * math.log(x) + b * math.log(y) - constant
+    if mirrored:
+        return math.log1p(-math.exp(tail) * value / a)
+    return tail + math.log(value / a)

@@ -1,0 +1,1 @@
+"""Methods that find the genes downstream of a knock-out."""

@@ -1,0 +1,144 @@
+"""Marginal causality (Monneret et al. 2017) in closed form, with a test that controls errors."""
+
+import math
+
+import numpy as np
+
+from harness.errors import Unsuitable
+from harness.model import Dataset, Targets
+from harness.stats.correlation import ALIASED
+from harness.stats.jit import kernel
+from harness.stats.multiple import adjust
+from harness.stats.tails import log_beta_cdf, log_t_tails
+from methods.knockout.groups import (
+    FEWEST_WILD_TYPES,
+    Moments,
+    knocked_out_samples,
+    moments,
+    reasons,
+    split_genes,
+    untested_note,
+    without,
+)
+
+MEAN_SHARE = 0.75  # of the error rate goes to the test of means, and the rest to that of variances
+SLACK = 0.25  # the variance may fall to this share of what the wild type's regression leaves
+
+
+@np.errstate(divide="ignore", invalid="ignore")
+def marginal_ko(data: Dataset, *, fdr: float, cut: float | None, functional: bool) -> Targets:
+    group = knocked_out_samples(data)
+    column, genes = split_genes(data)
+    values = data.phenotypes.T
+    level = np.where(group & functional, 0.0, values[column])
+    measured = ~np.isnan(level)
+    wild, mutant = (moments(values, level, side & measured) for side in (~group, group))
+    _require_variation(str(data.knockout), wild, mutant, column)
+
+    log_b, effect, effect_se = _fit(wild, mutant, data.adjusted_for)
+    p = _p_values(wild, mutant, data.adjusted_for)
+    notes = () if functional else _doubts(str(data.knockout), wild, mutant, p, column)
+    too_few = (wild.n < FEWEST_WILD_TYPES) | (mutant.n < 1) | (wild.gg == 0)
+    flat = wild.xx + mutant.xx == 0
+    faults = {
+        "too few samples": too_few | (wild.n + mutant.n - 2 <= data.adjusted_for),
+        "constant": flat & np.isclose(wild.x, mutant.x, rtol=1e-12, atol=0),
+        "constant within each group": flat,
+    }
+    reason, untested = (without(vector, column) for vector in reasons(faults))
+    log10_b, effect, effect_se, p = (
+        np.where(untested, np.nan, without(vector, column))
+        for vector in (log_b / math.log(10), effect, effect_se, p)
+    )
+    q = adjust(p, "fdr")
+    details = {"effect_se": effect_se, "log10_bayes_factor": log10_b, "p_value": p, "q_value": q}
+    return Targets(
+        genes,
+        q <= fdr if cut is None else log10_b < cut,
+        -log10_b,
+        effect,
+        details | {"reason": reason},
+        notes=notes + untested_note(genes, reason, untested),
+    )
+
+
+def _fit(wild: Moments, mutant: Moments, spent: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """ln B, and the slope of each gene on the knocked-out one with its standard error."""
+    total = wild.n + mutant.n
+    weight, shift_x, shift_g = wild.n * mutant.n / total, mutant.x - wild.x, mutant.g - wild.g
+    xx = wild.xx + mutant.xx + weight * shift_x * shift_x
+    xg = wild.xg + mutant.xg + weight * shift_x * shift_g
+    gg = wild.gg + mutant.gg + weight * shift_g * shift_g
+    left = _unexplained(xx, xg, gg)
+    log_b = (total * np.log(left) - wild.n * np.log(_unexplained(wild.xx, wild.xg, wild.gg))) / 2
+    return log_b, xg / gg, np.sqrt(left * xx / gg / (total - 2 - spent))
+
+
+def _unexplained(xx: np.ndarray, xg: np.ndarray, gg: np.ndarray) -> np.ndarray:
+    """1 − r², which is 1 for a constant and never quite 0."""
+    return np.where(xx > 0, np.maximum(1 - (xg / xx) * (xg / gg), ALIASED), 1.0)
+
+
+def _p_values(wild: Moments, mutant: Moments, spent: int) -> np.ndarray:
+    """A gene that is not downstream has one distribution in both groups, however correlated.
+
+    A knock-out moves a downstream gene's mean, or takes away some of its variance. The two tests
+    are joined by Šidák's rule, with weights.
+    """
+    df = wild.n + mutant.n - 2 - spent
+    t = (mutant.x - wild.x) / np.sqrt((wild.xx + mutant.xx) / df * (1 / wild.n + 1 / mutant.n))
+    means = np.log1p(-np.exp(log_t_tails(t, df)))  # this and the next are ln(1 − p)
+    left = _unexplained(wild.xx, wild.xg, wild.gg)
+    variances = np.log1p(-np.exp(_variance_test(wild, mutant, left, spent)))
+    joined = np.maximum(means / MEAN_SHARE, variances / (1 - MEAN_SHARE))
+    return -np.expm1(np.where(mutant.n > 1, joined, means))
+
+
+@kernel
+def _variance_test(wild: Moments, mutant: Moments, left: np.ndarray, spent: int) -> np.ndarray:
+    """ln p of the F test for a smaller variance in the knock-outs, made safe for heavy tails.
+
+    As Box and Andersen (1955) proposed, the degrees of freedom shrink as the kurtosis grows. And
+    a fall far beyond what the knocked-out gene explains, as to a detection limit, earns no more.
+    """
+    tails = np.zeros(len(left))
+    for gene in range(len(left)):
+        n, m, before, after = wild.n[gene], mutant.n[gene], wild.xx[gene], mutant.xx[gene]
+        if n > 1 and m > 1 and before > 0:
+            kurtosis = (n + m + 2) * (wild.xxxx[gene] + mutant.xxxx[gene]) / (before + after) ** 2
+            kept = min(2 / (kurtosis - 1), 1) * (1 - spent / (n + m - 2)) / 2
+            after = max(after, SLACK * left[gene] * before * (m - 1) / (n - 1))
+            x, y = after / (before + after), before / (before + after)
+            tails[gene] = log_beta_cdf(x, y, kept * (m - 1), kept * (n - 1))
+    return tails
+
+
+def _require_variation(gene: str, wild: Moments, mutant: Moments, column: int) -> None:
+    if wild.n[column] < FEWEST_WILD_TYPES:
+        raise Unsuitable(
+            f"The knocked-out gene {gene} has a value in {wild.n[column]:.0f} wild-type samples; "
+            f"at least {FEWEST_WILD_TYPES} are needed."
+        )
+    if wild.xx[column] == 0:
+        raise Unsuitable(
+            f"The knocked-out gene {gene} is constant in the wild-type samples. "
+            "Check which level of the group marks the knock-outs."
+        )
+    if np.isnan(mutant.g).all():
+        raise Unsuitable(
+            f"The knocked-out gene {gene} has no value in any knock-out sample. "
+            "To take it as zero there, set functional=true."
+        )
+
+
+def _doubts(gene: str, wild: Moments, mutant: Moments, p: np.ndarray, row: int) -> tuple[str, ...]:
+    """Whether the knocked-out gene itself looks knocked out."""
+    means = f"its mean is {mutant.x[row]:.3g} there, and {wild.x[row]:.3g} in the wild type"
+    if p[row] > 0.05:
+        return (
+            f"{gene} is not clearly different in the knock-outs: {means}. If it is expressed but "
+            "cannot work, the Bayes factors and effects need functional=true.",
+        )
+    if mutant.x[row] > abs(wild.x[row]):
+        return (f"{gene} is higher in the knock-outs: {means}. Is the group the right way round?",)
+    return ()
