@@ -1,0 +1,15 @@
+_target_: methods.trios.cit.cit
+summary: The causal inference test of mediation, for each gene with a variant (Millstein et al. 2009)
+task: network
+colour: wine
+needs: [phenotypes, genotypes]
+uses: [instruments]
+tolerates: [constant, duplicate_genotypes]
+options:
+  alpha: {default: 0.05, above: 0, below: 1, help: the family-wise error rate (Bonferroni)}
+  permutations: {default: 50, min: 2, max: 100000, help: for the test of equivalence}
+  orders: {default: null, type: any, help: "your own permutations, one a row, counting samples from 0"}
+  skip_above: {default: 0.05, min: 0, max: 1, help: "skip the permutations once another test has failed with a larger p; calls never change"}
+  variants: {default: 3, min: 1, max: 100, help: "the most cis variants a gene, strongest first"}
+  use_instruments: {default: true, help: "false tries all the variants with every gene, as the MRPC paper does"}
+  pairs: {default: null, type: str, many: true, help: "test only these, as [REGULATOR:TARGET,...]"}

@@ -1,0 +1,210 @@
+"""The causal inference test (Millstein et al. 2009): does gene G carry variant L's effect to T?"""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from scipy.special import betainc, ncfdtr, ndtr, ndtri
+
+from harness.errors import InputError
+from harness.limits import require_memory
+from harness.model import Dataset, Network
+from harness.stats.correlation import ALIASED, unit_rows
+from harness.stats.jit import kernel, vector_kernel
+from methods.trios.design import choose_trios, explained_shares, logged_trios, trio_network
+
+
+def cit(
+    data: Dataset,
+    rng: np.random.Generator,
+    *,
+    alpha: float,
+    permutations: int,
+    orders: Sequence[Sequence[int]] | None,
+    skip_above: float,
+    variants: int,
+    use_instruments: bool,
+    pairs: Sequence[str] | None,
+) -> Network:
+    genes = len(data.phenotype_names)
+    trios = choose_trios(data, variants, use_instruments, pairs)
+    require_memory(genes * (10 * genes + 100 * len(trios.regulators)), f"cit on {genes:,} genes")
+    traits = unit_rows(data.phenotypes.T)
+    basis, ranks = _orthonormal(data.columns, trios.anchors)
+    trios.wanted[(ranks == 0) | (ranks > data.effective_n - 5)] = False
+    loadings, correlations = basis @ traits.T, traits[trios.regulators] @ traits.T
+    left, shapes = _unexplained(loadings, correlations, trios.regulators, ranks, data.effective_n)
+    p = np.full(left.shape, np.nan)
+    betainc(shapes[1, :3], shapes[0, :3], left[:3], out=p[:3])
+
+    level = trios.level(alpha)
+    rows, targets = np.nonzero(trios.wanted & (p[:3].max(axis=0) <= max(skip_above, level)))
+    if len(rows):
+        require_memory(8 * permutations * (data.n + 4 * len(rows)), "cit's permutations")
+        shuffles = (
+            _shuffles(rng, permutations, data.n) if orders is None else _given(orders, data.n)
+        )
+        arrays = traits, basis, loadings, trios.regulators, ranks
+        permuted = _permuted(*arrays, rows, targets, shuffles)
+        permuted[:, 0] = left[3, rows, targets]
+        p[3, rows, targets] = _equivalence(permuted, ranks[rows, None], data.effective_n)
+    omnibus = np.fmax.reduce(p)
+    calls = trios.wanted & (omnibus < level)
+
+    def log() -> dict[str, Any]:
+        rows, targets, table = logged_trios(data, trios, calls)
+        table |= {f"p{test}": values for test, values in enumerate(p[:, rows, targets], 1)}
+        return table | {"p": omnibus[rows, targets], "level": np.full(len(rows), level)}
+
+    reached = np.zeros(calls.shape, bool)
+    reached[np.arange(len(calls)), trios.regulators] = calls.any(axis=1)
+    network = trio_network(data, trios, calls, -np.log10(np.maximum(omnibus, 1e-300)), reached)
+    network.extras = {"tests": log}
+    return network
+
+
+def _equivalence(left: np.ndarray, q: np.ndarray, n: int) -> np.ndarray:
+    """p4, from the share of T that L leaves given G (column 0) and given each permuted G."""
+    df = n - q - 2
+    f = (1 / left - 1) * (df / q)
+    count = left.shape[1] - 1
+    # The moment estimate has df - 2 where cit has df - q.
+    centrality = np.maximum(
+        f[:, 1:].sum(axis=1, keepdims=True) * (q * (df - q) / df / count) - q, 0
+    )
+    z = ndtri(np.fmin(np.fmax(ncfdtr(q, df, centrality, f), 1e-300), 1 - 1e-16))
+    z -= z[:, 1:].sum(axis=1, keepdims=True) / count
+    spread = np.sqrt((z[:, 1:] ** 2).sum(axis=1) / (count - 1))
+    return ndtr(z[:, 0] / np.maximum(spread, 1e-12))
+
+
+def _given(orders: Sequence[Sequence[int]], n: int) -> np.ndarray:
+    try:
+        given = np.array(orders, dtype=np.uint32, ndmin=2)
+    except (TypeError, ValueError, OverflowError):
+        given = np.empty((0, 0), np.uint32)
+    if len(given) < 2 or given.shape[1:] != (n,) or (np.sort(given) != np.arange(n)).any():
+        raise InputError(f"cit.orders must hold two or more permutations of 0 to {n - 1}.")
+    return given
+
+
+@kernel
+def _shuffles(rng: np.random.Generator, count: int, n: int) -> np.ndarray:
+    """One set of permutations serves every trio of a data set."""
+    orders = np.empty((count, n), np.uint32)
+    for row in range(count):
+        for i in range(n):
+            j = np.uint32(rng.random() * (i + 1))
+            orders[row, i] = orders[row, j]
+            orders[row, j] = i
+    return orders
+
+
+@vector_kernel
+def _orthonormal(columns: np.ndarray, anchors: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """An orthonormal basis of each regulator's variants, padded with zeros; and its rank."""
+    (count, most), n = anchors.shape, columns.shape[1]
+    basis, ranks = np.zeros((count, most, n)), np.zeros(count, np.int64)
+    for row in range(count):
+        for variant in anchors[row]:
+            if variant < 0:
+                continue
+            units = unit_rows(columns[variant : variant + 1])
+            new, rank = units[0], ranks[row]
+            for j in range(rank):
+                overlap = _dot(basis[row, j], new)
+                for i in range(n):
+                    new[i] -= overlap * basis[row, j, i]
+            length = math.sqrt(_dot(new, new))
+            if length > 1e-5:
+                for i in range(n):
+                    basis[row, rank, i] = new[i] * (1 / length)
+                ranks[row] += 1
+    return basis, ranks
+
+
+@kernel
+def _unexplained(
+    loadings: np.ndarray,
+    correlations: np.ndarray,
+    regulators: np.ndarray,
+    ranks: np.ndarray,
+    n: int,
+) -> tuple[np.ndarray, np.ndarray]:
+    """Each test's ratio of residual sums of squares, and half its two degrees of freedom."""
+    count, genes = correlations.shape
+    left, shapes = np.empty((4, count, genes)), np.empty((2, 3, count, 1))
+    for row, g in enumerate(regulators):
+        q = max(ranks[row], 1)
+        for test in range(3):
+            shapes[0, test, row] = (1 if test == 1 else q) / 2
+            shapes[1, test, row] = max(n - q - 1 - (test > 0), 1) / 2
+        for t in range(genes):
+            of_g = of_t = shared = 0.0
+            for j in range(q):
+                of_g += loadings[row, j, g] ** 2
+                of_t += loadings[row, j, t] ** 2
+                shared += loadings[row, j, g] * loadings[row, j, t]
+            direct, _, linked = explained_shares(of_g, of_t, shared, correlations[row, t])
+            reverse = explained_shares(of_t, of_g, shared, correlations[row, t])[0]
+            for test, share in enumerate((of_t, linked, reverse, direct)):
+                left[test, row, t] = min(max(1 - share, ALIASED), 1)
+    return left, shapes
+
+
+@vector_kernel
+def _permuted(
+    traits: np.ndarray,
+    basis: np.ndarray,
+    loadings: np.ndarray,
+    regulators: np.ndarray,
+    ranks: np.ndarray,
+    rows: np.ndarray,
+    targets: np.ndarray,
+    orders: np.ndarray,
+) -> np.ndarray:
+    """The share of T that L leaves given G with permuted residuals, from column 1 on."""
+    n = traits.shape[1]
+    left = np.empty((len(rows), len(orders) + 1))
+    residuals, shuffled, fit = np.empty(n), np.empty(n), np.empty(basis.shape[1])
+    start = 0
+    while start < len(rows):  # the trios of one regulator share its permuted values
+        row, stop = rows[start], start
+        while stop < len(rows) and rows[stop] == row:
+            stop += 1
+        g, q = regulators[row], ranks[row]
+        for i in range(n):
+            residuals[i] = traits[g, i]
+        for j in range(q):
+            for i in range(n):
+                residuals[i] -= loadings[row, j, g] * basis[row, j, i]
+        for k in range(len(orders)):
+            for i in range(n):
+                shuffled[i] = residuals[orders[k, i]]
+            squares, of_g = 1.0, 0.0
+            for j in range(q):
+                overlap = _dot(shuffled, basis[row, j])
+                fit[j] = loadings[row, j, g] + overlap
+                squares += 2 * loadings[row, j, g] * overlap
+                of_g += fit[j] ** 2
+            scale = 1 / math.sqrt(squares)
+            for trio in range(start, stop):
+                t = targets[trio]
+                product, of_t, shared = _dot(shuffled, traits[t]), 0.0, 0.0
+                for j in range(q):
+                    product += loadings[row, j, g] * loadings[row, j, t]
+                    of_t += loadings[row, j, t] ** 2
+                    shared += fit[j] * loadings[row, j, t]
+                direct = explained_shares(of_g / squares, of_t, shared * scale, product * scale)[0]
+                left[trio, k + 1] = min(max(1 - direct, ALIASED), 1)
+        start = stop
+    return left
+
+
+@vector_kernel
+def _dot(a: np.ndarray, b: np.ndarray) -> float:
+    total = 0.0
+    for i in range(len(a)):
+        total += a[i] * b[i]
+    return total
