@@ -1,5 +1,7 @@
 _target_: harness.metrics.network.score
 summary: Which gene regulates which?
+read_truth: harness.files.networks.read_truth
+read_result: harness.files.networks.read_network
 accepts: [network]
 methods: [mrpc, pc]
 example: [topology=layered]

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
+from harness.analysis.preparation import Preparation
 from harness.errors import InputError
 from harness.model import Dataset
 from harness.plugins.catalog import Spec, find
@@ -17,7 +19,10 @@ def infer(method: Spec, data: Dataset, /, *, seed: int = 0, **options: Any) -> A
     """A built-in's name, FILE:FUNCTION or a function, with its options as keywords."""
     if not isinstance(data, Dataset):
         raise InputError("infer takes a harness.Dataset(phenotypes=..., genotypes=...).")
-    return run_method(find("method", method).configure(options), data, np.random.default_rng(seed))
+    configured = find("method", method).configure(options)
+    data, notes = Preparation().apply(data, configured.plugin)
+    result = run_method(configured, data, np.random.default_rng(seed))
+    return replace(result, notes=(*notes, *result.notes)) if notes else result
 
 
 def run_method(

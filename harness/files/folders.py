@@ -1,13 +1,15 @@
 """Output folders: never someone else's, never two writers at once, never half a file."""
 
+import shutil
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from harness.errors import InputError
+from harness.errors import InputError, listing
 
 MARKER = ".mendelbench"  # holds the name of the command that owns the folder
+MANIFEST = f"{MARKER}.files"  # what a command that replaces its output last wrote
 
 
 def require_ours(folder: Path, command: str) -> None:
@@ -46,6 +48,54 @@ def claimed(folder: Path, command: str) -> Iterator[Path]:
         yield folder
     finally:
         lock.release()
+
+
+def require_replaceable(folder: Path, command: str, inputs: Iterable[Path]) -> None:
+    """Refuse, before any work, a folder whose replacement would lose something."""
+    require_ours(folder, command)
+    earlier = {(folder / name).resolve() for name in _manifest(folder)}
+    if lost := [file for file in inputs if file.resolve() in earlier]:
+        raise InputError(f"--out {folder} would replace the input {lost[0]}. Name another folder.")
+
+
+@contextmanager
+def replaced(folder: Path, command: str) -> Iterator[Path]:
+    """Write into the folder given. Its files then replace the earlier run's, and no others."""
+    with claimed(folder, command):
+        stage = folder / f"{MARKER}.partial"
+        shutil.rmtree(stage, ignore_errors=True)
+        stage.mkdir()
+        try:
+            yield stage
+            old = _manifest(folder)
+            new = {
+                path.relative_to(stage).as_posix() for path in stage.rglob("*") if path.is_file()
+            }
+            if theirs := sorted(name for name in new - old if (folder / name).exists()):
+                raise InputError(
+                    f"--out {folder} holds {listing(theirs)}, which mendelbench did not write and "
+                    "will not overwrite. Name another folder."
+                )
+            _write_manifest(folder, old | new)
+            for name in old - new:
+                (folder / name).unlink(missing_ok=True)
+            for name in new:
+                (folder / name).parent.mkdir(parents=True, exist_ok=True)
+                (stage / name).replace(folder / name)
+            _write_manifest(folder, new)
+        finally:
+            shutil.rmtree(stage)
+
+
+def _manifest(folder: Path) -> set[str]:
+    file = folder / MANIFEST
+    names = file.read_text(encoding="utf-8").splitlines() if file.is_file() else []
+    return {name for name in names if (folder / name).resolve().is_relative_to(folder.resolve())}
+
+
+def _write_manifest(folder: Path, names: set[str]) -> None:
+    with written_atomically(folder / MANIFEST) as file:
+        file.write_text("".join(f"{name}\n" for name in sorted(names)), encoding="utf-8")
 
 
 @contextmanager

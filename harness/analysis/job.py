@@ -1,0 +1,123 @@
+"""One `infer` command, from files to a result. The modules of `cli/extras` add steps to it."""
+
+from __future__ import annotations
+
+from argparse import Namespace
+from dataclasses import dataclass, field, fields, replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from harness.analysis.inference import run_method
+from harness.analysis.preparation import Preparation, inputs_of
+from harness.analysis.sets import Run, SetResults, run_sets
+from harness.errors import InputError
+from harness.files.networks import truth_among
+from harness.files.pairs import read_groups
+from harness.files.study import Inputs, read_study
+from harness.model import Dataset, Result, Truth
+from harness.plugins.catalog import built_in
+from harness.plugins.method import Map
+from harness.plugins.plugin import Configured, Plugin
+from harness.plugins.task import score
+
+
+@dataclass(eq=False)
+class Job:
+    arguments: Namespace
+    configured: Configured
+    rng: np.random.Generator
+    map: Map
+    data: Dataset = None  # type: ignore[assignment]  # read by `execute`, unless a step sets it
+    result: Result = field(init=False)
+    truth: Truth | None = None
+    run: Run = field(init=False)  # what is done to the data, or to each set
+    study_options: dict[str, Any] = field(default_factory=dict)  # keywords for the `study` hook
+    tables: dict[str, pd.DataFrame] = field(default_factory=dict)  # written as NAME.csv
+    notes: list[str] = field(default_factory=list)
+    drawing: dict[str, Any] = field(default_factory=dict)  # options of `draw_network`
+
+    def __post_init__(self) -> None:
+        study = self.configured.plugin.hook("study") or self.task.hook("study") or run_method
+        self.run = partial(_study, study, self.configured, self.study_options)
+        needs_group = "group" in inputs_of(self.configured.plugin)
+        given: dict[str, Any] = vars(self.arguments) | {"needs_group": needs_group}
+        self.inputs = Inputs(**{key.name: given[key.name] for key in fields(Inputs)})
+        self.preparation = Preparation(**{key.name: given[key.name] for key in fields(Preparation)})
+
+    @property
+    def task(self) -> Plugin:
+        declared = self.configured.plugin.traits.get("task", "network")
+        return built_in("task", self.result.task if hasattr(self, "result") else declared)
+
+    def read(self, **files: Path | None) -> Dataset:
+        """Another cohort, read and prepared as the first is. Its covariates must be named anew."""
+        absent = dict.fromkeys(("phenotypes", "genotypes", "covariates", "samples"))
+        inputs = replace(self.inputs, **absent | files)  # type: ignore[arg-type]
+        data, notes = read_study(inputs, genes=self.data.names if self.data else ())
+        # The first cohort chose the variants.
+        preparation = replace(self.preparation, all_variants=True)
+        data, steps = preparation.apply(data, self.configured.plugin)
+        self.notes += [f"Second cohort: {note}" for note in notes + steps]
+        return data
+
+    def execute(self) -> None:
+        arguments, method = self.arguments, self.configured.plugin
+        if arguments.sets and arguments.only:
+            raise InputError("Give either --sets or --only.")
+        sets = read_groups(arguments.sets, "variant", "gene") if arguments.sets else None
+        if arguments.truth and method.built_in:  # a plug-in's task shows only in its result
+            self.truth = read_for(self.task, "read_truth", arguments.truth)
+        if self.data is None:
+            genes = self.truth.graph.genes if self.truth and self.task.name == "network" else ()
+            self.data, notes = read_study(self.inputs, sets, genes)
+            self.notes[:0] = notes
+        self._narrow_truth()
+        if sets:
+            each = replace(self.preparation, all_variants=True)
+            run = partial(_prepared, each, method, self.run)
+            self.result = run_sets(run, self.data, sets, self.rng, self.map)
+        else:
+            self.data, notes = self.preparation.apply(self.data, method)
+            self.notes += notes
+            self.result = self.run(self.data, self.rng, self.map)
+        if arguments.truth and not self.truth:
+            self.truth = read_for(self.task, "read_truth", arguments.truth)
+            self._narrow_truth()
+
+    def metrics(self) -> dict[str, float]:
+        if self.truth is None:
+            return {}
+        merged = self.result.merged() if isinstance(self.result, SetResults) else self.result
+        return score(merged, self.truth)
+
+    def _narrow_truth(self) -> None:
+        if self.truth and self.truth.task == "network":
+            before = len(self.truth.graph.genes)
+            self.truth = truth_among(self.truth, self.data.names, bool(self.inputs.only))
+            if (after := len(self.truth.graph.genes)) < before:
+                self.notes.append(f"Scored on the {after:,} of the truth's {before:,} genes used.")
+
+
+def read_for(task: Plugin, hook: str, path: Path) -> Any:
+    """A truth or a result, by the reader that the task names."""
+    read = task.hook(hook)
+    if read is None:
+        raise InputError(f"{path}: the task {task.name} cannot be scored from files.")
+    return read(path)
+
+
+def _study(study: Any, configured: Configured, options: dict[str, Any], *inputs: Any) -> Result:
+    result: Result = study(configured, *inputs, **options)
+    return result
+
+
+def _prepared(
+    preparation: Preparation, method: Plugin, run: Run, data: Dataset, *others: Any
+) -> Result:
+    data, notes = preparation.apply(data, method)
+    result = run(data, *others)
+    return replace(result, notes=(*notes, *result.notes))

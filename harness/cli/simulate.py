@@ -1,0 +1,43 @@
+"""Write one simulated data set to files, with its truth.
+
+  mendelbench simulate topology=layered data.n=500 seed=3 --out layered
+
+It is the data set that `run` makes from the same settings for that replicate.
+"""
+
+import shlex
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from harness.cli import DONE
+
+
+def declare(parser: ArgumentParser) -> None:
+    flag = parser.add_argument
+    flag("settings", nargs="*", metavar="key=value", help="one setting of topology and data")
+    flag("--replicate", type=int, default=0, metavar="K", help="which data set (default: 0)")
+    flag("--out", type=Path, metavar="DIR", required=True, help="the output folder")
+
+
+def execute(arguments: Namespace) -> int:
+    from harness.files.folders import replaced, require_replaceable
+    from harness.plugins.catalog import read_conf
+    from harness.sweep.simulate import simulate
+
+    out = arguments.out
+    named = [Path(setting.partition("=")[2]) for setting in arguments.settings]
+    require_replaceable(out, "simulate", named)
+    data, truth = simulate(*arguments.settings, replicate=arguments.replicate)
+
+    from harness.files.export import write_study
+
+    with replaced(out, "simulate") as folder:
+        flags = write_study(data, truth, folder)
+    words = ["mendelbench", "infer", read_conf("task", truth.task)["methods"][0]]
+    for flag, value in flags.items():
+        words += [f"--{flag}", str(out / value) if isinstance(value, Path) else value]
+    variants, genes = len(data.variant_names), len(data.phenotype_names)
+    print(f"Wrote {data.n:,} samples of {variants:,} variants and {genes:,} phenotypes to {out}.")
+    print("To run a method on them:")
+    print(" ", shlex.join([*words, "--out", f"{out.resolve().name}-inferred"]))
+    return DONE

@@ -1,0 +1,89 @@
+"""Where genes and variants lie: Matrix eQTL's two tables, BED files, and PLINK's .bim and .map."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from harness.errors import InputError, listing
+from harness.files.layout import MISSING
+from harness.files.tables import find_column, plain, read_table, to_numbers
+from harness.model import Positions
+
+CHROMOSOME = ("chr", "chrom", "chromosome", "chromosomename", "seqname", "seqnames")
+START = ("start", "left", "pos", "position", "bp", "tss", "s1", "chromstart", "startposition")
+END = ("end", "right", "stop", "s2", "chromend", "endposition")
+NAME = (
+    *("geneid", "snpid", "variantid", "phenotypeid", "id", "rsid"),
+    *("gene", "snp", "variant", "marker", "name"),
+)
+HEADERLESS = {
+    ".bed": ("chr", "start", "end", "name"),
+    ".bim": ("chr", "name", "cm", "pos"),
+    ".map": ("chr", "name", "cm", "pos"),
+}
+
+
+def read_positions(path: str | Path) -> Positions:
+    table = read_table(path, CHROMOSOME)
+    suffix = next((s for s in map(str.lower, Path(path).suffixes) if s in HEADERLESS), "")
+    if not table.attrs["headed"]:
+        headings = HEADERLESS.get(suffix, ("name", "chr", "start", "end"))[: table.shape[1]]
+        table = table.iloc[:, : len(headings)].set_axis(headings, axis=1)
+    names = find_column(table, *NAME)
+    if names is None:
+        spare = [name for name in table if plain(name) not in (*CHROMOSOME, *START, *END)]
+        names = table[spare[0]] if spare else None
+    positions = None if names is None else loci_of(names.tolist(), table, path, suffix == ".bed")
+    if positions is None:
+        raise InputError(
+            f"{path} needs columns for a name, the chromosome (chr) and the position (pos, or "
+            f"start and end); it has {listing(table.columns)}."
+        )
+    return positions
+
+
+def loci_of(
+    names: Sequence[str], table: pd.DataFrame, path: str | Path, zero_based: bool
+) -> Positions | None:
+    """From a table's chromosome and position columns, if it has them. `chr1` is `1`."""
+    chromosome, start, end = (find_column(table, *keys) for keys in (CHROMOSOME, START, END))
+    if chromosome is None or start is None:
+        return None
+    # featureCounts lists every exon.
+    chromosome, start = (
+        column.str.replace(r";.*", "", regex=True) for column in (chromosome, start)
+    )
+    starts = to_numbers(start, path) + zero_based
+    ends = starts if end is None else to_numbers(end.str.replace(r".*;", "", regex=True), path)
+    unknown = np.isnan(starts + ends) | chromosome.isin(MISSING).to_numpy()
+    return Positions.from_table(
+        {
+            "name": names,
+            "chromosome": np.where(unknown, "", chromosome.to_numpy(str)),
+            "start": np.where(unknown, 0, starts),
+            "end": np.where(unknown, 0, ends),
+        }
+    )
+
+
+def joined(parts: Sequence[Positions]) -> Positions:
+    """Several files' loci, on chromosomes named alike. A later file wins."""
+    spellings, codes = np.unique(
+        np.concatenate([p.chromosomes for p in parts]), return_inverse=True
+    )
+    short = pd.Series(spellings, dtype=str).str.replace(r"(?i)^chr|\.0$", "", regex=True)
+    return Positions(
+        tuple(name for part in parts for name in part.names),
+        short.replace({"M": "MT"}).to_numpy(str)[codes],
+        np.concatenate([part.starts for part in parts]),
+        np.concatenate([part.ends for part in parts]),
+    )
+
+
+def positions_table(positions: Positions) -> pd.DataFrame:
+    columns = positions.names, positions.chromosomes, positions.starts, positions.ends
+    return pd.DataFrame(dict(zip(("name", "chromosome", "start", "end"), columns)))

@@ -1,0 +1,162 @@
+"""Which way each file runs, and which of its samples are the other files'."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from pathlib import Path
+
+import numpy as np
+
+from harness.errors import InputError, listing
+from harness.files.matrices import Matrix
+from harness.model.names import unique_names
+
+SAMPLE_NAME = re.compile(
+    r"(S|Sam|Sample|Subject|Patient|Ind|Donor|Mouse)[ _.-]?\d+|(HG|NA)\d{5}|GSM\d+|[SE]RR\d+|"
+    r"(GTEX|TCGA)[.-].+|(WT|KO|ctrl|control|case)[ _.-]?\d+",
+    re.IGNORECASE,
+)
+FEATURE_NAME = re.compile(
+    r"(G|Gene|SNP|PC|PEER|InferredCov|rs|cg|ILMN)[ _.-]?\d+|ENS[A-Z]*\d+(\.\d+)?|.+_at|"
+    r"Y[A-P][LR]\d{3}[CW]|(chr)?\w\w?[:_]\d+[:_][ACGT]+[:_].+",
+    re.IGNORECASE,
+)
+FEWEST_SHARED = 4
+
+Names = tuple[str, ...]
+
+
+def orient(
+    matrices: Mapping[str, Matrix], features: Collection[str], samples: Names, stated: bool | None
+) -> dict[str, Matrix]:
+    """Each with samples in rows. `stated` speaks for the first, and for others left in doubt.
+
+    `features` and `samples` are names that the other inputs mention.
+    """
+    ways = {key: matrix.samples_in_rows for key, matrix in matrices.items()}
+    if ways and stated is not None:
+        ways[next(iter(ways))] = stated
+    wanted = set(features)
+
+    def by_mention(key: str) -> bool | None:
+        rows, columns = _sides(matrices[key])
+        return _either(bool(wanted & {*columns}), bool(wanted & {*rows}))
+
+    def by_overlap(key: str) -> bool | None:
+        """With the samples of the files already settled, or else with either side of the rest."""
+        others = {other: _sides(matrices[other]) for other in ways if other != key}
+        settled = [
+            sides[not ways[other]] for other, sides in others.items() if ways[other] is not None
+        ]
+        sides = [samples, *settled] if samples or settled else [*map(_both, others.values())]
+        names = [name for side in sides for name in side]
+        rows, columns = (len(respelled(side, names)) for side in _sides(matrices[key]))
+        return _either(rows > 1 and not matrices[key].counted, columns > 1)
+
+    for clue in (by_mention, by_overlap, lambda key: _by_looks(matrices[key]), by_overlap):
+        for key in ways:
+            ways[key] = clue(key) if ways[key] is None else ways[key]
+    for key, matrix in matrices.items():
+        if ways[key] is None and stated is None:
+            rows, columns = (f"{len(side):,} ({listing(side, 3)})" for side in _sides(matrix))
+            unmatched = " No other file has the names of just one side." * (len(ways) > 1)
+            raise InputError(
+                f"Cannot tell whether the samples of {matrix.path} are its rows, {rows}, or its "
+                f"columns, {columns}.{unmatched} Give --samples-in rows or --samples-in columns."
+            )
+    return {
+        key: matrix.oriented(bool(stated if ways[key] is None else ways[key]))
+        for key, matrix in matrices.items()
+    }
+
+
+def _sides(matrix: Matrix) -> tuple[Names, Names]:
+    return matrix.rows or (), matrix.columns
+
+
+def _both(sides: tuple[Names, Names]) -> Names:
+    return sides[0] + sides[1]
+
+
+def _either(rows: bool, columns: bool) -> bool | None:
+    return None if rows == columns else rows
+
+
+def _by_looks(matrix: Matrix) -> bool | None:
+    """By the style of the names, or by variables of different types side by side."""
+
+    def mostly(pattern: re.Pattern[str], names: Names) -> bool:
+        return 2 * sum(bool(pattern.fullmatch(name)) for name in names[:200]) > len(names[:200])
+
+    rows, columns = _sides(matrix)
+    way = _either(
+        mostly(SAMPLE_NAME, rows) or mostly(FEATURE_NAME, columns) or matrix.counted,
+        mostly(SAMPLE_NAME, columns) or mostly(FEATURE_NAME, rows),
+    )
+    if way is not None:
+        return way
+    whole = np.nan_to_num(matrix.values[:500, :500]) % 1 == 0
+    columns_typed, rows_typed = (whole.all(axis).any() and whole.shape[axis] > 7 for axis in (0, 1))
+    return _either(bool(columns_typed), bool(rows_typed))
+
+
+def respelled(names: Iterable[str], known: Iterable[str]) -> dict[str, str]:
+    """The known name that each of these stands for, where there is just one.
+
+    R turns GTEX-1 into GTEX.1 and 10_at into X10_at, and an Ensembl ID may lack its version.
+    """
+    names, known = dict.fromkeys(names), set(known)
+    found = {name: name for name in names if name in known}
+    if len(found) in (len(names), len(known)):
+        return found
+    ours, theirs = _by_key(names.keys() - known), _by_key(known - names.keys())
+    return found | {name: theirs[key] for key, name in ours.items() if key in theirs}
+
+
+def _by_key(names: Collection[str]) -> dict[str, str]:
+    ordered = sorted(names)
+    keys = [re.sub(r"^X(?=\d)|(?<=\d{11})\.\d+$", "", re.sub(r"[^\w.]", ".", n)) for n in ordered]
+    counts = Counter(keys)
+    return {key: name for key, name in zip(keys, ordered) if counts[key] == 1}
+
+
+def match_samples(
+    files: Sequence[tuple[Path, Names | None, int]], notes: list[str]
+) -> tuple[Names | None, list[np.ndarray]]:
+    """From each file's sample names and count: the shared samples, and their rows in each."""
+    counts = ", ".join(f"{path} has {count:,}" for path, _, count in files)
+    named = [(path, unique_names(own, f"sample (in {path})")) for path, own, _ in files if own]
+    if not named:
+        if len({count for *_, count in files}) > 1:
+            raise InputError(f"The files name no samples, and their numbers differ: {counts}.")
+        if len(files) > 1:
+            notes.append("No file names its samples, so they were paired by position.")
+        return None, [np.arange(count) for *_, count in files]
+    if nameless := [path for path, own, _ in files if not own]:
+        raise InputError(
+            f"{named[0][0]} names its samples ({listing(named[0][1], 3)}) but {nameless[0]} does "
+            "not, so they cannot be matched. Add a column `sample` to it."
+        )
+    (first, shared), *others = named
+    rows = [dict(zip(shared, range(len(shared))))]
+    for path, own in others:
+        spelling = respelled(own, shared)
+        if len(spelling) < min(FEWEST_SHARED, len(shared), len(own)):
+            raise InputError(
+                f"{first} and {path} share {len(spelling) or 'no'} samples. The first has "
+                f"{listing(shared, 3)}; the second has {listing(own, 3)}."
+            )
+        if changed := [f"{name} as {ours}" for name, ours in spelling.items() if name != ours]:
+            notes.append(f"Samples spelled differently in {path}: read {listing(changed, 2)}.")
+        rows.append({spelling[name]: row for row, name in enumerate(own) if name in spelling})
+        shared = tuple(name for name in shared if name in rows[-1])
+    indices = [np.array([row[name] for name in shared], dtype=np.int64) for row in rows]
+    if others:
+        notes.append(f"Matched {len(shared):,} samples by name: {counts}.")
+    for (path, own), used in zip(named, indices):
+        if len(used) < len(own):
+            left = np.delete(np.array(own, dtype=object), used)
+            notes.append(f"In {path} but not in every file, so left out: {listing(left, 3)}.")
+    return shared, indices

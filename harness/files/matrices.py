@@ -1,0 +1,260 @@
+"""Tables of measurements: which cells are names, which are values, and which way they run."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from harness.errors import InputError, listing
+from harness.files.layout import MISSING, NUMBER
+from harness.files.loci import CHROMOSOME, END, START, loci_of
+from harness.files.tables import Sheet, counts_rows, open_sheet, parse_numbers, plain
+from harness.model import Positions
+from harness.model.names import numbered, pick
+
+# Headings, as `plain` spells them.
+SAMPLE_ID = re.compile(
+    r"iid|(sample|subject|individual|patient|participant|donor|person|animal|mouse|strain|segregant)"
+    r"s?(id|name|no|number)?"
+)
+FEATURE_ID = re.compile(
+    r"idref|rsid|phenotypeid|traitid|"
+    r"(gene|snp|variant|marker|probe|probeset|feature|transcript|covariate)s?(id|name)?"
+)
+ANY_ID = re.compile(r"|id|name|names|rownames|index|unnamed:0")
+ANNOTATIONS = {
+    *(*CHROMOSOME, *START, *END, "strand", "length", "description", "symbol", "genesymbol"),
+    *("gid", "pid", "cm", "ref", "alt", "biotype", "genetype"),
+}
+SUMMARY_ROWS = ("total", "totals", "grandtotal", "sum", "mean", "average")
+
+
+@dataclass(frozen=True, eq=False)
+class Matrix:
+    path: Path
+    values: np.ndarray  # NaN where a cell is missing or is a word
+    words: np.ndarray | None  # the cells that are neither numbers nor missing, among None
+    rows: tuple[str, ...] | None
+    columns: tuple[str, ...]
+    samples_in_rows: bool | None  # None if the layout does not tell
+    counted: bool = False  # the rows' names are R's or pandas' default numbers
+    positions: Positions | None = None
+    alleles: dict[str, tuple[str, str]] = field(default_factory=dict)  # counted, and the other
+    traits: dict[str, list[str]] = field(default_factory=dict)  # further facts on each sample
+    notes: tuple[str, ...] = ()
+
+    def oriented(self, samples_in_rows: bool) -> Matrix:
+        """With samples in rows."""
+        if samples_in_rows:
+            return replace(self, samples_in_rows=True)
+        if self.rows is None:
+            raise InputError(
+                f"{self.path} has no column of names, so its rows cannot be genes or variants."
+            )
+        return replace(
+            self,
+            values=self.values.T,
+            words=None if self.words is None else self.words.T,
+            rows=self.columns,
+            columns=self.rows,
+            counted=False,
+            samples_in_rows=True,
+        )
+
+    def select(self, columns: np.ndarray) -> Matrix:
+        return replace(
+            self,
+            values=self.values[:, columns],
+            words=None if self.words is None else self.words[:, columns],
+            columns=pick(self.columns, columns),
+        )
+
+    def take(self, rows: np.ndarray) -> Matrix:
+        if np.array_equal(rows, np.arange(len(self.values))):
+            return self
+        return replace(
+            self,
+            values=self.values[rows],
+            words=None if self.words is None else self.words[rows],
+            rows=self.rows and pick(self.rows, rows),
+            traits={key: list(pick(labels, rows)) for key, labels in self.traits.items()},
+        )
+
+    def text(self, column: int) -> list[str]:
+        """A column as labels; empty where it is missing."""
+        cells = ["" if np.isnan(value) else f"{value:.15g}" for value in self.values[:, column]]
+        if self.words is None:
+            return cells
+        return [word or cell for word, cell in zip(self.words[:, column], cells)]
+
+    @property
+    def wordy(self) -> np.ndarray:
+        """Which columns hold a word."""
+        if self.words is None:
+            return np.zeros(len(self.columns), bool)
+        return np.asarray(self.words.astype(bool).any(axis=0))
+
+    def numbers(self, advice: str = "") -> np.ndarray:
+        """The values, if they are all finite numbers or missing."""
+        if self.words is not None and (wordy := self.wordy).any():
+            row, column = np.argwhere(self.words.astype(bool))[0]
+            where = f"for {self.rows[row]}" if self.rows else f"in row {row + 1:,}"
+            raise InputError(
+                f"{self.path} holds text where numbers belong, in "
+                f"{listing(pick(self.columns, np.flatnonzero(wordy)))}: {self.columns[column]} "
+                f"has '{self.words[row, column]}' {where}.{advice}"
+            )
+        if (infinite := np.isinf(self.values).any(axis=0)).any():
+            culprits = listing(pick(self.columns, np.flatnonzero(infinite)))
+            raise InputError(f"{self.path} holds infinite values in {culprits}.")
+        return self.values
+
+
+def read_matrix(path: str | Path) -> Matrix:
+    """As the file lays it out: `oriented` turns it."""
+    return matrix_of(open_sheet(path))
+
+
+def matrix_of(sheet: Sheet) -> Matrix:
+    header, headed = sheet.header, _is_headed(sheet)
+    if not headed:
+        header = [""] * len(header)
+    keys = [plain(name) for name in header]
+    names, samples_in_rows, aside = _roles(keys) if headed else (None, None, [])
+    text = {0, names or 0, *aside}
+    body = sheet.body(text, headed)
+    notes = []
+    if len(body) > 1 and plain(body[names or 0].iloc[-1]) in SUMMARY_ROWS:
+        notes.append(f"Left out the last row of {sheet.path}, '{body[names or 0].iloc[-1]}'.")
+        body = body[:-1]
+    if not len(body):
+        raise InputError(f"{sheet.path} has a header but no rows.")
+    if names is None and 0 not in aside and _are_names(body[0], sheet.decimal):
+        names = 0
+        if headed and header[0]:
+            notes.append(f"Took column '{header[0]}' of {sheet.path} for the rows' names.")
+
+    values, words = _cells(body, sheet.decimal, skipped={names, *aside})
+    empty = np.isnan(values).all(axis=0) & (
+        True if words is None else ~words.any(axis=0).astype(bool)
+    )
+    kept = [c for c, name in enumerate(header) if c != names and c not in aside]
+    kept = [c for c in kept if header[c] or not empty[c]]
+    if not kept:
+        raise InputError(f"{sheet.path} has no column of measurements, only {listing(header)}.")
+    if headed and (unnamed := [c + 1 for c in kept if not header[c]]):
+        raise InputError(
+            f"{sheet.path}: column {listing(unnamed)} has no name in the header, which must be "
+            f"one row. It reads: {listing(header)}."
+        )
+    labels = None if names is None else _row_names(body[names], sheet.path)
+    matrix = Matrix(
+        sheet.path,
+        values,
+        words,
+        labels,
+        tuple(header),
+        True if labels is None else samples_in_rows,
+        counted=names is not None and not header[names] and counts_rows(body[names]),
+        notes=tuple(notes),
+    ).select(np.array(kept))
+    if not headed:
+        matrix = replace(matrix, columns=numbered("T", len(kept)))
+    return _with_annotations(matrix, sheet, {keys[c]: body[c] for c in aside})
+
+
+def _is_headed(sheet: Sheet) -> bool:
+    """Whole numbers may be names, unless the same one recurs."""
+    numbers = [cell for cell in sheet.rows[0] if NUMBER.fullmatch(cell)]
+    if len(numbers) < len([cell for cell in sheet.rows[0][1:] if cell not in MISSING]):
+        return True
+    return all(map(str.isdigit, numbers)) and len(set(numbers)) == len(numbers)
+
+
+def _roles(keys: list[str]) -> tuple[int | None, bool | None, list[int]]:
+    """The column of names, whether it names samples, and the columns that are no measurements."""
+    samples = [c for c, key in enumerate(keys) if SAMPLE_ID.fullmatch(key)]
+    features = [c for c, key in enumerate(keys) if FEATURE_ID.fullmatch(key)]
+    others = [c for c, key in enumerate(keys) if ANY_ID.fullmatch(key) and (key or c == 0)]
+    annotations = [c for c, key in enumerate(keys) if key in ANNOTATIONS]
+    located = any(key in CHROMOSOME for key in keys) and any(key in START for key in keys)
+    if "iid" in keys:
+        return keys.index("iid"), True, [c for c, key in enumerate(keys) if key == "fid"]
+    if samples and not (features and features[0] < samples[0]):
+        return samples[0], True, [*samples[1:], *others]
+    if located and not features + others:  # a BED file's fourth column
+        others = [next(c for c in range(len(keys)) if c not in annotations)]
+    gct = keys[:2] == ["name", "description"]
+    if features or located or gct:
+        names = min(c for c in features + others if keys[c] or not features)
+        return names, False, sorted({*features, *others, *annotations} - {names})
+    if others:
+        return others[0], None, others[1:]
+    return None, None, [0] if keys[0] == "time" else []  # DREAM's time series
+
+
+def _are_names(column: pd.Series, decimal: str) -> bool:
+    """Under an unknown heading: distinct words, padded numbers, or numbers that count the rows."""
+    values, words = parse_numbers(column, decimal)
+    if words.mean() > 0.5:
+        return column.nunique() > max(len(column) / 2, min(len(column) - 1, 3))
+    if not column.str.fullmatch(r"\d+").all() or not column.is_unique:
+        return False
+    padded = column.str.fullmatch(r"0\d+").any()
+    return bool(padded or (len(column) > 7 and (np.diff(values) > 0).all()))
+
+
+def _row_names(column: pd.Series, path: Path) -> tuple[str, ...]:
+    if (blank := np.flatnonzero(column == "")).size:
+        raise InputError(f"{path}: row {listing(blank + 1)} below the header has no name.")
+    return tuple(column.tolist())
+
+
+def _cells(
+    body: pd.DataFrame, decimal: str, skipped: set[int | None]
+) -> tuple[np.ndarray, np.ndarray | None]:
+    numeric = np.array([dtype.kind in "biuf" for dtype in body.dtypes])
+    values = np.full(body.shape, np.nan, order="F")
+    values[:, numeric] = body.loc[:, numeric].to_numpy(float, na_value=np.nan)
+    words = None
+    if others := [c for c in np.flatnonzero(~numeric).tolist() if c not in skipped]:
+        codes, distinct = pd.factorize(body[others].to_numpy(object, na_value="").ravel())
+        cells = pd.Series(distinct).astype(str).str.strip()
+        numbers, wordy = parse_numbers(cells, decimal)
+        codes = codes.reshape(len(body), len(others))
+        values[:, others] = numbers[codes]
+        if wordy.any():
+            words = np.full(body.shape, None, order="F")
+            words[:, others] = np.where(wordy, cells.to_numpy(object), None)[codes]  # type: ignore
+    return values, words
+
+
+def _with_annotations(matrix: Matrix, sheet: Sheet, aside: dict[str, pd.Series]) -> Matrix:
+    """What PLINK, BED and GEO files say beside their values."""
+    if matrix.samples_in_rows is False:
+        assert matrix.rows is not None
+        bed = plain(sheet.header[0]) in CHROMOSOME and "pos" not in aside
+        return replace(
+            matrix,
+            positions=loci_of(matrix.rows, pd.DataFrame(aside), sheet.path, zero_based=bed),
+            traits=_geo_traits(sheet, len(matrix.columns)),
+        )
+    if "fid" in aside:  # PLINK's phenotypes or covariates
+        return replace(matrix, values=np.where(matrix.values == -9, np.nan, matrix.values))
+    return matrix
+
+
+def _geo_traits(sheet: Sheet, count: int) -> dict[str, list[str]]:
+    traits: dict[str, list[str]] = {}
+    for row in sheet.remarks:
+        if row and row[0].startswith("!Sample_"):
+            for sample, cell in enumerate(row[1 : count + 1]):
+                key, colon, value = cell.partition(":")
+                if not (colon and "characteristics" in row[0]):
+                    key, value = row[0].removeprefix("!Sample_"), cell
+                traits.setdefault(key.strip(), [""] * count)[sample] = value.strip()
+    return traits

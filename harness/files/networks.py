@@ -1,0 +1,165 @@
+"""Networks in files: a topology to simulate from, a reference to score against, a prediction."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from harness.errors import InputError, listing, unknown
+from harness.files.edges import EdgeList, read_edges
+from harness.limits import require_memory
+from harness.model import Graph, Network, Truth
+from harness.model.names import locate
+
+KINDS = ("gene", "variant", "hidden")
+
+
+def read_graph(path: str | Path) -> Graph:
+    """A topology. `truth.csv` and `edges.csv` both serve."""
+    listed = read_edges(path)
+    if (loops := listed.edges.query("source == target")).size:
+        raise InputError(f"{path}: {listing(loops['source'])} cannot be its own target.")
+    graph = _graph(listed)
+    if not graph.genes:
+        raise InputError(f"{path} names no gene.")
+    return graph
+
+
+def read_truth(path: str | Path) -> Truth:
+    """A reference network. A matrix with fewer rows than columns covers only its own pairs."""
+    listed = read_edges(path)
+    graph = _graph(listed)
+    if listed.block is None:
+        return Truth(graph)
+    regulators, targets = (
+        [name in side for name in graph.genes] for side in map(set, listed.block)
+    )
+    return Truth(graph, known=np.outer(regulators, targets))
+
+
+def truth_among(truth: Truth, names: Collection[str], chosen: bool) -> Truth:
+    """The part of a reference network that a study of these columns can be held to.
+
+    If the user has `chosen` some columns, a path through the others counts as an edge.
+    """
+    graph, names = truth.graph, set(names)
+    if not names & graph.gene_set:
+        raise InputError(
+            f"The data and the truth share no gene: the data have {listing(sorted(names), 3)}; "
+            f"the truth has {listing(graph.genes, 3)}."
+        )
+    if names >= {*graph.variants, *graph.genes}:
+        return truth
+    if not chosen or truth.known is not None:
+        present = names | {*graph.hidden}
+        edges = (edge for edge in graph.edges if {*edge[:2]} <= present)
+        variants, genes = (
+            [n for n in part if n in names] for part in (graph.variants, graph.genes)
+        )
+        graph = Graph.from_edges(edges, variants=variants, genes=genes, hidden=graph.hidden)
+    graph = graph.restricted(names)
+    if truth.known is None:
+        return Truth(graph)
+    kept = locate(graph.genes, truth.graph.genes, "gene")
+    return Truth(graph, known=truth.known[np.ix_(kept, kept)])
+
+
+def read_network(path: str | Path) -> Network:
+    """A prediction. Rows are calls, but those of a table of scores or a ranked list are not."""
+    path = Path(path)
+    if path.is_dir():
+        return _from_folder(path)
+    listed = read_edges(path)
+    variants = listed.of_kind("variant")
+    names = variants + tuple(name for name in listed.nodes if name not in {*variants})
+    require_memory(10 * len(names) ** 2, f"{path}, with {len(names):,} nodes,")
+    edges = listed.edges.query("source != target")
+    sources, targets = (pd.Index(names).get_indexer(edges[end]) for end in ("source", "target"))
+    loose = ~edges["directed"].to_numpy()
+
+    def matrix(values: np.ndarray, blank: object) -> np.ndarray:
+        filled = np.full((len(names), len(names)), blank)
+        filled[targets[loose], sources[loose]] = values[loose]
+        filled[sources[::-1], targets[::-1]] = values[::-1]  # the first of repeated rows counts
+        return filled
+
+    calls = None if listed.ranked else matrix(edges["called"].to_numpy(), False)
+    scores = tested = None
+    if "score" in edges:
+        scores = matrix(edges["score"].to_numpy(), -np.inf)
+        tested = ~np.isnan(scores) if listed.ranked else None
+    return Network(
+        names,
+        calls,
+        scores,
+        len(variants),
+        tested,
+        reciprocal=not loose.any(),
+        extras={"ranking": {end: edges[end].to_numpy() for end in ("source", "target")}},
+    )
+
+
+def write_graphml(edges: pd.DataFrame, kinds: dict[str, str], file: Path) -> None:
+    """An undirected edge is two arcs with `directed=false`, as GraphML readers expect one kind."""
+    import networkx as nx
+
+    graph = nx.MultiDiGraph() if "set" in edges else nx.DiGraph()
+    graph.add_nodes_from((name, {"kind": kind}) for name, kind in kinds.items())
+    for edge in edges.drop(columns="kind").to_dict("records"):
+        source, target = edge.pop("source"), edge.pop("target")
+        known = {key: value for key, value in edge.items() if not pd.isna(value)}
+        graph.add_edges_from([(source, target), (target, source)][: 2 - edge["directed"]], **known)
+    nx.write_graphml_xml(graph, file)
+
+
+def _from_folder(folder: Path) -> Network:
+    """What `infer` wrote: the calls of `edges.csv`, ranked by all the scores."""
+    called = read_network(folder / Network.file_name)
+    files = [folder / name for name in ("scores.parquet", "scores.csv")]
+    if not (file := next(filter(Path.is_file, files), None)):
+        return called
+    ranked = read_network(file)
+    variants = called.names[: called.variants]
+    genes = tuple(
+        name for name in dict.fromkeys(ranked.genes + called.genes) if name not in variants
+    )
+    calls = called.over(variants, genes).calls
+    wider = ranked.over(variants, genes)
+    return replace(wider, calls=calls, reciprocal=called.reciprocal, extras=ranked.extras)
+
+
+def _graph(listed: EdgeList) -> Graph:
+    path, edges = listed.path, listed.edges
+    if listed.ranked and "tested" in edges:
+        raise InputError(f"{path} holds scores, not a network. Give edges.csv.")
+    if odd := [kind for kind in listed.kinds.values() if kind not in KINDS]:
+        raise unknown(f"kind in {path}", odd[0], KINDS)
+    edges = edges[edges["called"] & (edges["source"] != edges["target"])]
+    edges = edges.drop_duplicates(["source", "target", "directed", "effect"])
+    # An undirected edge may be listed both ways, or beside a directed one from another set.
+    ends = np.sort(edges[["source", "target"]].to_numpy(object), axis=1)
+    pairs = pd.DataFrame(ends, edges.index).assign(directed=edges["directed"])
+    pairs = pairs.sort_values("directed", ascending=False, kind="stable")
+    edges = edges[edges["directed"] | ~pairs.duplicated([0, 1]).sort_index()]
+
+    variants, hidden = listed.of_kind("variant"), listed.of_kind("hidden")
+    maf = np.array([listed.maf.get(name, np.nan) for name in variants])
+    if ((maf <= 0) | (maf >= 1)).any():
+        raise InputError(f"{path}: every maf must lie between 0 and 1.")
+    if np.isinf(edges["effect"]).any():
+        raise InputError(f"{path}: every effect must be finite.")
+    others = {*variants, *hidden}
+    try:
+        return Graph.from_edges(
+            zip(*(edges[key].tolist() for key in ("source", "target", "directed", "effect"))),
+            variants=variants,
+            genes=(name for name in listed.nodes if name not in others),
+            hidden=hidden,
+            maf=None if np.isnan(maf).all() else maf,
+        )
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None

@@ -1,0 +1,183 @@
+"""From an eQTL study to data that any method can use. Each step adds a sentence to `notes`."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from harness.errors import InputError, Unsuitable, listing
+from harness.model.dataset import Dataset
+from harness.model.names import pick
+
+CIS_WINDOW = 1_000_000
+LEAD_LEVEL = 0.05  # for a gene's best variant, after Bonferroni's correction over its window
+MOST_DROPPED = 0.2  # of the samples, for missing genotypes; past it, the gaps are filled
+EXPLAINED = 1e-12  # what is left of the variance of a column that the covariates determine
+
+
+def inverse_normal(data: Dataset, notes: list[str]) -> Dataset:
+    """Each phenotype's ranks, ties averaged, as normal quantiles at (rank - 1/2) / n."""
+    import pandas as pd
+    from scipy.special import ndtri
+
+    ranks = pd.DataFrame(data.phenotypes).rank().to_numpy()
+    notes.append("Replaced each phenotype by the normal quantiles of its ranks.")
+    return _with_values(data, phenotypes=ndtri((ranks - 0.5) / np.isfinite(ranks).sum(axis=0)).T)
+
+
+def fill_genotypes(data: Dataset, notes: list[str]) -> Dataset:
+    """Fill gaps with the variant's mean, if dropping the samples with one would lose many."""
+    missing = np.isnan(data.genotypes.T)
+    if missing.any(axis=0).mean() <= MOST_DROPPED:
+        return data
+    sparse = missing.mean(axis=1) > 0.5
+    if sparse.all():
+        return data
+    if sparse.any():
+        names = listing(pick(data.variant_names, np.flatnonzero(sparse)))
+        notes.append(f"Left out variants that most samples lack: {names}.")
+        kept = pick(data.variant_names, np.flatnonzero(~sparse))
+        return fill_genotypes(data.select(kept + data.phenotype_names), notes)
+    notes.append(
+        f"Filled {missing.sum():,} missing genotypes with their variants' means; dropping their "
+        f"samples would have lost {missing.any(axis=0).sum():,} of {data.n:,}."
+    )
+    return _with_values(data, genotypes=_filled(data.genotypes.T))
+
+
+def complete_covariates(data: Dataset, notes: list[str]) -> Dataset:
+    if data.covariates is None or not (missing := np.isnan(data.covariates)).any():
+        return data
+    lost = f"{missing.any(axis=1).sum():,} of {data.n:,} samples"
+    names = listing(pick(data.covariate_names, np.flatnonzero(missing.any(axis=0))))
+    if missing.any(axis=1).mean() > 0.5:
+        raise Unsuitable(f"{lost} lack a covariate, too many to drop: {names}.")
+    notes.append(f"Dropped {lost} for missing covariates: {names}.")
+    return data.take(~missing.any(axis=1))
+
+
+def regress_out(data: Dataset, notes: list[str], genotypes: bool) -> Dataset:
+    """Remove what the covariates explain. Means stay, and so does the difference between groups."""
+    assert data.covariates is not None
+    basis = _basis(data.covariates)
+    spent, group = basis.shape[1], data.group
+    if data.effective_n - spent < 5:
+        raise Unsuitable(f"{spent:,} covariates leave too little of {data.n:,} samples to test.")
+    if group is not None and _basis(np.column_stack([basis, group])).shape[1] == spent:
+        raise Unsuitable("The covariates determine the group, so its effect cannot be told apart.")
+    genotypes = genotypes and bool(data.variant_names)
+    adjusted = _with_values(
+        data,
+        _residuals(data.phenotypes.T, basis, group),
+        _residuals(data.genotypes.T, basis, group) if genotypes else None,
+    )
+    notes.append(
+        f"Regressed {listing(data.covariate_names)} out of the phenotypes"
+        f"{' and genotypes' * genotypes}; tests lose {spent:,} degrees of freedom."
+    )
+    spent += data.adjusted_for
+    return adjusted.replace(covariates=None, covariate_names=(), adjusted_for=spent)
+
+
+def lead_variants(data: Dataset, notes: list[str], window: int = CIS_WINDOW) -> Dataset:
+    """Keep each gene's most associated cis variant, as its instrument, if it is significant.
+
+    The best of many null variants would look like an effect, and orient edges by chance.
+    """
+    from scipy.special import betainc
+
+    assert data.positions is not None
+    windows = data.positions.cis(data.phenotype_names, data.variant_names, window)
+    basis = _basis(np.empty((data.n, 0)) if data.covariates is None else data.covariates)
+    freedom = data.effective_n - 2 - basis.shape[1]
+    traits = _directions(data.phenotypes.T, basis)
+    near = np.unique(np.concatenate(windows))
+    if not len(near):
+        raise InputError(
+            f"No variant lies within {window:,} bases of a gene. Check that both are on the same "
+            "genome build, or widen --cis-window."
+        )
+    packed = data.packed and data.packed.take(slice(None), near)
+    calls = _filled((packed.unpack() if packed else data.genotypes[:, near]).T)
+    variants = _directions(calls, basis)
+    leads: dict[str, int] = {}
+    first_alike: dict[bytes, int] = {}  # variants in perfect linkage become one
+    for gene, trait, cis in zip(data.phenotype_names, traits, windows):
+        rows = np.searchsorted(near, cis)
+        squares = (variants[rows] @ trait) ** 2
+        if len(rows) and squares.any():
+            best = int(np.argmax(squares.round(12)))
+            p = betainc(freedom / 2, 0.5, max(1 - squares[best], 0))
+            if p * np.count_nonzero(squares) <= LEAD_LEVEL:
+                pattern = abs(calls[rows[best]] - calls[rows[best], 0]).round(9).tobytes()
+                signs = np.sign(variants[rows[best]].round(9))
+                signs = (signs * signs[np.argmax(signs != 0)]).astype(np.int8).tobytes()
+                leads[gene] = first_alike.setdefault(pattern + signs, int(cis[best]))
+    kept = pick(data.variant_names, np.unique(np.array([*leads.values()], dtype=np.int64)))
+    notes.append(
+        f"Kept {len(kept):,} of {len(data.variant_names):,} variants: the lead cis variants of the "
+        f"{len(leads):,} of {len(traits):,} genes that have a significant one within {window:,} "
+        f"bases (Bonferroni over the window, {LEAD_LEVEL})."
+    )
+    instruments = {gene: (data.variant_names[variant],) for gene, variant in leads.items()}
+    return data.select(kept + data.phenotype_names).replace(instruments=instruments)
+
+
+def _with_values(
+    data: Dataset, phenotypes: np.ndarray | None = None, genotypes: np.ndarray | None = None
+) -> Dataset:
+    """Each has a row per variable. Packed genotypes stay so unless they are replaced."""
+    phenotypes = data.phenotypes.T if phenotypes is None else phenotypes
+    if genotypes is None and data.packed is not None:
+        return data.replace(phenotypes)
+    genotypes = data.genotypes.T if genotypes is None else genotypes
+    return data.replace(np.concatenate([genotypes, phenotypes]), packed=None)
+
+
+def _filled(variables: np.ndarray) -> np.ndarray:
+    missing = np.isnan(variables)
+    if not missing.any():
+        return variables
+    filled = np.where(missing, 0, variables)
+    means = filled.sum(axis=1) / np.maximum((~missing).sum(axis=1), 1)
+    np.copyto(filled, means[:, None], where=missing)
+    return filled
+
+
+def _basis(covariates: np.ndarray) -> np.ndarray:
+    """Orthonormal columns that span the centred covariates, whatever their units."""
+    varying = covariates[:, np.ptp(covariates, axis=0) > 0] if covariates.size else covariates
+    centred = varying - varying.mean(axis=0)
+    vectors, sizes, _ = np.linalg.svd(centred / np.linalg.norm(centred, axis=0), False)
+    return vectors[:, sizes > 1e-8]
+
+
+def _residuals(variables: np.ndarray, basis: np.ndarray, group: np.ndarray | None) -> np.ndarray:
+    """Each variable is fitted on the samples that have it."""
+    protected = np.ones((len(basis), 1)) if group is None else np.column_stack([group, ~group])
+    design = np.column_stack([basis, protected])
+    slopes = variables @ np.linalg.pinv(design).T
+    for row in np.flatnonzero(np.isnan(slopes[:, 0])):
+        present = ~np.isnan(variables[row])
+        slopes[row] = np.linalg.lstsq(design[present], variables[row, present])[0]
+    residuals = variables - slopes[:, : basis.shape[1]] @ basis.T
+    # Rounding must not pass for variation.
+    before, after = (_range(values) for values in (variables, residuals))
+    flat = (before == 0) | (after**2 <= EXPLAINED * before**2)
+    residuals[flat] = variables[flat] * 0 + np.fmax.reduce(variables[flat], axis=1)[:, None]
+    return residuals
+
+
+def _range(variables: np.ndarray) -> np.ndarray:
+    return np.fmax.reduce(variables, axis=1) - np.fmin.reduce(variables, axis=1)
+
+
+def _directions(variables: np.ndarray, basis: np.ndarray) -> np.ndarray:
+    """Unit vectors whose products are partial correlations; zero for a constant variable."""
+    centred = _filled(variables)
+    centred = centred - centred[:, :1]
+    centred -= centred.mean(axis=1, keepdims=True)
+    before = np.einsum("ij,ij->i", centred, centred)
+    centred -= (centred @ basis) @ basis.T
+    after = np.einsum("ij,ij->i", centred, centred)
+    centred /= np.where(after > EXPLAINED * before, np.sqrt(after), np.inf)[:, None]
+    return centred
