@@ -37,6 +37,7 @@ class Dataset:
     packed: PackedGenotypes | None = None  # the genotypes, where they are kept at two bits a call
     adjusted_for: int = 0  # degrees of freedom spent on covariates already regressed out
     snps: bool = True  # false where the variants are other discrete variables, which need no QC
+    simulated: bool = False  # so a method may risk a guess that it would refuse on real data
 
     _rows: np.ndarray  # a row per variant, unless those are packed, and then per phenotype
 

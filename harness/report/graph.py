@@ -39,7 +39,7 @@ class Stroke(NamedTuple):
     label: str = ""
 
 
-@house_style()  # type: ignore[operator]
+@house_style()
 def draw_network(
     network: Network, clusters: Sequence[Sequence[str]] | None = None, title: str = ""
 ) -> Figure:

@@ -28,6 +28,15 @@ def log_t_tail(t: float, df: float) -> float:
 
 
 @kernel
+def log_normal_tail(z: float) -> float:
+    """ln of the normal two-sided p-value; by its asymptotic series where erfc would underflow."""
+    if abs(z) < 37:
+        return math.log(math.erfc(abs(z) / math.sqrt(2)))
+    u = 1 / (z * z)
+    return math.log(math.sqrt(2 * u / math.pi) * (1 - u * (1 - 3 * u * (1 - 5 * u)))) - z * z / 2
+
+
+@kernel
 def log_t_tails(t: np.ndarray, df: np.ndarray) -> np.ndarray:
     """`log_t_tail` of two vectors; quickest where neighbours share their degrees of freedom."""
     tails = np.empty(len(t))

@@ -71,6 +71,7 @@ class Simulator:
             else:
                 self.graph = _example_graph(cell.topology)
         self.takes_rng = "rng" in parameters(self.generate)
+        self.simulated = cell.data.plugin.name != "files"
 
     def __call__(self, replicate: int) -> tuple[Dataset, Truth]:
         rng = self.streams.rng(replicate)
@@ -78,6 +79,7 @@ class Simulator:
         if graph := self.draw_graph(rng=rng) if self.draw_graph else self.graph:
             supplied["graph"] = graph
         made: tuple[Dataset, Truth] = self.generate(**supplied)
+        made[0].simulated = self.simulated
         return made
 
 
