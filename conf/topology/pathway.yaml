@@ -1,0 +1,8 @@
+_target_: generators.topologies.pathway.pathway
+check: generators.topologies.pathway.check
+summary: A new pathway of overlapping modules for each replicate, of the size that the assembly paper assembled
+data: modules
+options:
+  genes: {default: 147, min: 2, max: 10000, help: the number of genes}
+  modules: {default: 20, min: 1, max: 3000, help: the number of modules}
+  instrumented: {default: 0.7, min: 0, max: 1, help: the chance that a gene has an eQTL}

@@ -1,0 +1,60 @@
+"""Step 4: one network from the subnetworks' votes."""
+
+import numpy as np
+
+from harness.errors import unknown
+from harness.model import Network
+from harness.stats.eqtls import Map
+from methods.assembly.ranking import mean_ranks
+from methods.assembly.subnetworks import Votes
+
+RULES = ("majority", "ranking")
+
+
+def assemble(
+    votes: Votes,
+    rng: np.random.Generator,
+    map: Map = map,
+    *,
+    rule: str = "majority",
+    support: float = 0.5,
+    draws: int = 100,
+) -> Network:
+    """Link the pairs that have this much support, and direct them by `rule`.
+
+    A pair's support is the share of its subnetworks that join it, as if it had been in at least as
+    many as two genes of one module are. The paper keeps every pair with a vote: `support=0`.
+    """
+    if rule not in RULES:
+        raise unknown("rule", rule, RULES)
+    counts = votes.counts
+    joined = counts + counts.T
+    supports = joined / np.maximum(votes.chances, max(votes.modules - 1, 1))
+    linked = (joined > 0) & (supports >= support)
+    seed = int(rng.integers(2**63))
+
+    def rank(map: Map) -> np.ndarray:
+        return mean_ranks(counts * linked, np.random.default_rng(seed), map, draws)
+
+    ranks = rank(map) if rule == "ranking" else None
+    if ranks is None:
+        calls = linked & (counts > counts.T)
+    else:
+        places = np.argsort(np.argsort(ranks, kind="stable"))
+        calls = linked & np.less.outer(places, places)
+
+    def ranking() -> dict[str, np.ndarray]:
+        means = rank(map) if ranks is None else ranks
+        order = np.argsort(means, kind="stable")
+        columns = {"gene": np.array(votes.genes), "mean_position": means}
+        columns |= {"targets": calls.sum(axis=1), "regulators": calls.sum(axis=0)}
+        return {"rank": np.arange(len(order)) + 1} | {k: v[order] for k, v in columns.items()}
+
+    details = {"votes": counts, "reverse_votes": counts.T, "subnetworks": votes.chances}
+    return Network(
+        votes.genes,
+        calls,
+        supports * (calls + (counts + 1) / (joined + 2)) / 2,
+        details=details | {"vote_support": supports},
+        extras={"ranking": ranking},
+    )
