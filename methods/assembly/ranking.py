@@ -21,7 +21,8 @@ def mean_ranks(counts: np.ndarray, rng: np.random.Generator, map: Map, draws: in
     tasks = min(draws, -(-draws * counts.size // CELLS_A_TASK))
     streams = rng.spawn(draws)
     shares = [streams[task::tasks] for task in range(tasks)]
-    return sum(map(partial(_summed_positions, len(counts), links), shares)) / draws + 1
+    totals = list(map(partial(_summed_positions, len(counts), links), shares))
+    return np.sum(totals, axis=0) / draws + 1
 
 
 def _summed_positions(
@@ -138,4 +139,4 @@ def _swap_cost(a: np.ndarray, b: np.ndarray, at_a: np.ndarray, at_b: np.ndarray)
     for k in range(len(a)):
         total += max(a[k] * at_b[k], zero) + max(b[k] * at_a[k], zero)
         total -= max(a[k] * at_a[k], zero) + max(b[k] * at_b[k], zero)
-    return total
+    return float(total)

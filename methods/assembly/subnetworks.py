@@ -1,7 +1,7 @@
 """Step 3: a Bayesian network for each pair of modules, whose arcs are votes."""
 
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -88,9 +88,9 @@ def _chances(holds: np.ndarray) -> np.ndarray:
 def _learn_share(
     inputs: tuple, share: tuple[np.ndarray, np.random.Generator]
 ) -> tuple[np.ndarray, np.ndarray]:
-    units, *rest = inputs
-    arcs = _learn(np.array(units), *rest, *share)  # a worker may be lent a read-only map
-    return np.unique(np.array(arcs, np.int64), return_counts=True)
+    # A worker may be lent read-only maps, for which the kernel would be compiled anew.
+    arguments: list[Any] = [np.array(v) if isinstance(v, np.ndarray) else v for v in inputs + share]
+    return np.unique(_learn(*arguments), return_counts=True)
 
 
 @kernel
