@@ -1,7 +1,7 @@
 """Max-min hill climbing (Tsamardinos, Brown & Aliferis 2006), with bnlearn's defaults."""
 
 import math
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -12,12 +12,17 @@ from harness.model import Dataset, Network
 from harness.stats.correlation import ALIASED, LARGEST_R, correlation_of
 from harness.stats.family_scores import bic_score
 from harness.stats.jit import boolean, inline_kernel, integer, kernel, lean_kernel
-from methods.constraint.independence import pair_scores
+from harness.stats.tails import log_t_tail
+from methods.constraint.independence import log_table, pair_scores
 
 
 class Node(NamedTuple):
     """One node's search. Its columns are itself, its members and then its remaining candidates."""
 
+    n: int
+    alpha: float
+    logged: bool
+    log: list[float]  # as `log_table` reads it
     columns: np.ndarray
     z: np.ndarray  # per column, of its weakest test
     joined: np.ndarray  # per column, whether every test found dependence
@@ -42,15 +47,22 @@ def mmhc(
     correlation, n, variants = correlation_of(data), data.effective_n, len(data.variant_names)
     critical = _critical_squares(n, alpha, subsets.bit_length())
     roots = variants if variants_first else 0
-    dag, allowed, weakest, crowded = search(correlation, n, roots, critical, subsets)
+    run = partial(search, correlation, n, roots, alpha, critical, subsets)
+    dag, allowed, weakest, crowded, _ = run(False)
     if restarts:
         restart_climb(bic_score(correlation, n, True), allowed, dag, restarts, rng)
     note = (
         f"{crowded:,} nodes had too many candidate neighbours to test given every subset of them, "
         "so only the smaller subsets were tried. Raise `subsets` to try more."
     )
-    scores = pair_scores(dag, weakest)
-    return Network(data.names, dag, scores, variants, notes=(note,) if crowded else ())
+    return Network(
+        data.names,
+        dag,
+        pair_scores(dag, weakest),
+        variants,
+        extras={"tests": lambda: log_table(run(True)[4], data.names)},
+        notes=(note,) if crowded else (),
+    )
 
 
 @lru_cache(maxsize=64)
@@ -63,11 +75,21 @@ def _critical_squares(n: int, alpha: float, deepest: int) -> np.ndarray:
 
 @kernel
 def search(
-    correlation: np.ndarray, n: int, roots: int, critical: np.ndarray, subsets: int
-) -> tuple[np.ndarray, np.ndarray, np.ndarray, int]:
-    """The DAG, the arcs allowed to it, each pair's weakest z, and how many nodes were crowded."""
+    correlation: np.ndarray,
+    n: int,
+    roots: int,
+    alpha: float,
+    critical: np.ndarray,
+    subsets: int,
+    logged: bool,
+) -> tuple[np.ndarray, np.ndarray, np.ndarray, int, np.ndarray]:
+    """The DAG, its allowed arcs, each pair's weakest z, the count of crowded nodes and the log."""
     count, sizes = len(correlation), len(critical)
     node = Node(
+        n,
+        alpha,
+        logged,
+        [0.0 for _ in range(0)],
         np.empty(count, np.int64),
         np.empty(count),
         np.empty(count, np.bool_),
@@ -81,7 +103,7 @@ def search(
     allowed, weakest = np.zeros((count, count), np.bool_), np.zeros((count, count))
     crowded = 0
     for y in range(count):
-        crowded += _find_neighbours(node, correlation, n, y, critical, subsets, allowed, weakest)
+        crowded += _find_neighbours(node, correlation, y, critical, subsets, allowed, weakest)
     for y in range(count):
         for x in range(y):
             both = allowed[x, y] and allowed[y, x]
@@ -89,14 +111,13 @@ def search(
             weakest[x, y] = min(weakest[x, y], weakest[y, x])
     dag = np.zeros((count, count), np.bool_)
     hill_climb(bic_score(correlation, n, boolean(True)), allowed, dag)
-    return dag, allowed, weakest, crowded
+    return dag, allowed, weakest, crowded, np.array(node.log)
 
 
 @lean_kernel
 def _find_neighbours(
     node: Node,
     correlation: np.ndarray,
-    n: int,
     y: int,
     critical: np.ndarray,
     subsets: int,
@@ -107,11 +128,13 @@ def _find_neighbours(
 
     Earlier members are tested along with the candidates, so no backward phase is needed.
     """
-    columns, z, joined = node.columns, node.z, node.joined
+    n, columns, z, joined = node.n, node.columns, node.z, node.joined
     columns[0], width, members, crowded = y, 1, integer(0), False
     for x in range(len(correlation)):
         square = correlation[y, x] ** 2
         weakest[y, x] = _t_as_z(square, n - 2)
+        if node.logged and x > y:
+            _record(node, y, x, integer(0), square)
         if x != y and square >= critical[0]:
             columns[width], z[width], joined[width] = x, weakest[y, x], True
             width += 1
@@ -158,6 +181,8 @@ def _test_subsets(
     size, chosen[1] = integer(1), members
     while True:
         _condition(node, size, width)
+        if node.logged:
+            _record_new_lows(node, size, width)
         if size < deepest and chosen[size] > 1:
             size += 1
             chosen[size] = chosen[size - 1] - 1
@@ -171,12 +196,8 @@ def _test_subsets(
 @inline_kernel
 def _condition(node: Node, size: int, width: int) -> None:
     """Add one member to the conditioning set, and test every column at once."""
-    factor, variances, covariances, least = (
-        node.factor,
-        node.variances,
-        node.covariances,
-        node.least,
-    )
+    factor, least = node.factor, node.least
+    variances, covariances = node.variances, node.covariances
     pivot, before = node.chosen[size], size - 1
     left = variances[before, pivot]
     scale = 1 / math.sqrt(left) if left > ALIASED else 0.0
@@ -197,6 +218,26 @@ def _condition(node: Node, size: int, width: int) -> None:
         variance = variances[size, c]
         square = 0.0 if variance <= ALIASED else covariances[size, c] ** 2 * inverse / variance
         least[size, c] = square if square < least[size, c] else least[size, c]
+
+
+@lean_kernel
+def _record_new_lows(node: Node, size: int, width: int) -> None:
+    """Log each column's latest test if it is the weakest so far, since all would be billions."""
+    for c in range(1, width):
+        z = _t_as_z(node.least[size, c], node.n - 2 - size)
+        if node.least[size, c] < np.inf and z < node.z[c]:
+            node.z[c] = z
+            _record(node, node.columns[0], node.columns[c], size, node.least[size, c])
+
+
+@kernel
+def _record(node: Node, y: int, x: int, size: int, square: float) -> None:
+    df, square = node.n - 2.0 - size, min(square, LARGEST_R)
+    p = math.exp(log_t_tail(math.sqrt(df * square / (1 - square)), df)) if df > 0 else 1.0
+    for value in (float(y), float(x), p, node.alpha, float(size)):
+        node.log.append(value)
+    for i in range(size):
+        node.log.append(float(node.columns[node.chosen[i + 1]]))
 
 
 @inline_kernel

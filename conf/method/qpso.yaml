@@ -1,0 +1,11 @@
+_target_: methods.orientation.qpso.qpso
+summary: QPSO-like orientation of MRPC's skeleton by local likelihoods (after Wang & van Eeuwijk 2014)
+task: network
+colour: pink
+needs: [phenotypes]
+uses: [genotypes]
+dense: true
+tolerates: [constant]
+options:
+  fdr: {default: 0.05, above: 0, below: 1, help: the skeleton's false discovery rate}
+  restarts: {default: 10, min: 1, help: "searches, of which the one with the least BIC is kept"}

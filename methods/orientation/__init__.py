@@ -1,0 +1,1 @@
+"""Methods that direct the edges between traits by the traits' markers."""
