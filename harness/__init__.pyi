@@ -1,6 +1,7 @@
 from .analysis.inference import infer as infer
 from .errors import InputError as InputError
 from .errors import Unsuitable as Unsuitable
+from .model import Correlations as Correlations
 from .model import Dataset as Dataset
 from .model import Graph as Graph
 from .model import Markers as Markers

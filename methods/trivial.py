@@ -1,19 +1,33 @@
 """Baselines that any real method should beat."""
 
+from typing import Any
+
 import numpy as np
-from scipy.special import stdtrit
+from scipy.special import betainc, stdtrit
 
 from harness.model import Dataset, Network
 from harness.stats.correlation import correlation_of
 
+MOST_LOGGED = 500  # with more genes, the log keeps only the significant pairs
 
-def correlation(data: Dataset, *, alpha: float) -> Network:
+
+def correlation(data: Dataset, *, alpha: float, beta: float) -> Network:
     """Join each pair of phenotypes whose correlation is significant by Bonferroni's rule."""
-    strength = abs(correlation_of(data, variants=False))
+    strength = abs(correlation_of(data, variants=False, beta=beta))
     np.fill_diagonal(strength, 0)
     count, df = len(strength), data.effective_n - 2
-    t = stdtrit(df, alpha / max(count * (count - 1), 2))
-    return Network(data.phenotype_names, strength >= abs(t) / np.sqrt(df + t * t), strength)
+    level = alpha / max(count * (count - 1) / 2, 1)
+    t = stdtrit(df, level / 2)
+    calls = strength >= abs(t) / np.sqrt(df + t * t)
+
+    def log() -> dict[str, Any]:
+        x, y = np.nonzero(np.triu(calls | (count <= MOST_LOGGED), 1))
+        p = betainc(df / 2, 0.5, np.maximum(1 - strength[x, y] ** 2, 0))
+        names = np.array(data.phenotype_names, dtype=object)
+        pairs = {"test": np.arange(len(p)) + 1, "x": names[x], "y": names[y], "given": ""}
+        return pairs | {"p": p, "level": level, "dependent": calls[x, y]}
+
+    return Network(data.phenotype_names, calls, strength, extras={"tests": log})
 
 
 def random(data: Dataset, rng: np.random.Generator, *, parents: float) -> Network:

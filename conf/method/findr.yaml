@@ -1,7 +1,8 @@
 _target_: methods.trios.findr.findr
 summary: Five likelihood-ratio tests of a gene, its best eQTL and each target (Wang & Michoel 2017)
 task: network
-colour: pink
+paths: true
+colour: olive
 needs: [phenotypes, genotypes]
 uses: [instruments]
 tolerates: [constant, duplicate_genotypes]

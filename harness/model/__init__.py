@@ -1,5 +1,6 @@
 """What flows through the harness: data, the truth behind it, and what a method makes of it."""
 
+from harness.model.correlations import Correlations
 from harness.model.dataset import Dataset
 from harness.model.graph import Graph
 from harness.model.markers import Markers
@@ -11,6 +12,7 @@ from harness.model.targets import Targets, TargetsTruth
 from harness.model.truth import Truth
 
 __all__ = [
+    "Correlations",
     "Dataset",
     "Graph",
     "Markers",

@@ -27,6 +27,8 @@ class Method:
         self.plugin = configured.plugin
         self.function = configured.bind()
         self.requirements = Requirements(configured)
+        if self.plugin.built_in:
+            self.function.keywords.pop("impute", None)  # the requirements see to it
         signature = parameters(self.function)
         self.takes_rng, self.takes_map = "rng" in signature, "map" in signature
         self.trusted = self.plugin.built_in

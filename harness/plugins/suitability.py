@@ -10,10 +10,11 @@ import numpy as np
 
 from harness.errors import Unsuitable, listing
 from harness.limits import require_memory
-from harness.model import Dataset, Network, Result
+from harness.model import Correlations, Dataset, Network, Result
 from harness.model.names import locate, pick
 from harness.plugins.plugin import Configured
 from harness.stats.columns import CONSTANT, INCOMPLETE, collinear_set, column_flaws
+from harness.stats.imputation import imputed
 
 FLAWS = ("missing", "constant", "duplicate")
 BLOCKS = ("genotypes", "phenotypes")
@@ -25,6 +26,7 @@ class Requirements:
 
     A need `a|b` is met by either. A tolerance is a flaw, or one block's: `duplicate_genotypes`.
     A `dense` method works from the correlation matrix of all the columns that it reads.
+    A built-in's option `impute` fills in the missing values that would otherwise cost samples.
     """
 
     def __init__(self, method: Configured) -> None:
@@ -44,6 +46,7 @@ class Requirements:
         }
         self.reads_genotypes = any(block == "genotypes" for _, block in self.refused)
         self.dense = traits.get("dense", False)
+        self.impute = method.plugin.built_in and method.options.get("impute", False)
 
     def apply(self, data: Dataset) -> tuple[Dataset, Callable[[Result], Result]]:
         """The usable rows, and a function that notes on the result what could not be used."""
@@ -56,7 +59,8 @@ class Requirements:
             count = len(data.names if "genotypes" in self.reads else data.phenotype_names)
             if count > 1000:
                 require_memory(32 * count**2, f"{self.name} on {count:,} columns")
-        flaws = _flaws(data, self.reads_genotypes) if self.refused else None
+        checkable = self.refused and not isinstance(data, Correlations)
+        flaws = _flaws(data, self.reads_genotypes) if checkable else None
         if flaws is None:
             return data, _unchanged
 
@@ -83,7 +87,11 @@ class Requirements:
     def refuse_collinear(self, data: Dataset) -> None:
         """Refuse a column that is an exact sum of others. Too slow for a sweep's every data set."""
         variants = ("duplicate", "genotypes") in self.refused
-        if self.dense and ("duplicate", "phenotypes") in self.refused:
+        if (
+            self.dense
+            and ("duplicate", "phenotypes") in self.refused
+            and not isinstance(data, Correlations)
+        ):
             matrix = data.columns if variants else data.phenotypes.T
             names = data.names if variants else data.phenotype_names
             checkable = len(matrix) < min(data.effective_n - 1, 2000) and np.isfinite(matrix).all()
@@ -96,6 +104,8 @@ class Requirements:
     def _complete_samples(self, data: Dataset, rows: np.ndarray, notes: list[str]) -> Dataset:
         matrix = data.columns if self.reads_genotypes else data.phenotypes.T
         missing = ~np.isfinite(matrix[rows])
+        if self.impute:
+            return self._filled_in(data, rows, missing, notes)
         complete = ~missing.any(axis=0)
         lost = f"{data.n - complete.sum():,} of {data.n:,} samples"
         worst = listing(self._names(data, rows[np.argsort(-missing.sum(axis=1), kind="stable")]))
@@ -103,6 +113,14 @@ class Requirements:
             raise Unsuitable(f"{lost} have a missing value, too many to drop. Most are in {worst}.")
         notes.append(f"Dropped {lost} for missing values in {worst}.")
         return data.take(complete)
+
+    def _filled_in(
+        self, data: Dataset, rows: np.ndarray, missing: np.ndarray, notes: list[str]
+    ) -> Dataset:
+        if sparse := self._names(data, rows[missing.mean(axis=1) > 0.5]):
+            raise Unsuitable(f"Most values are missing, too many to impute, in {listing(sparse)}.")
+        notes.append(f"Imputed {missing.sum():,} values in {listing(self._names(data, rows))}.")
+        return _imputed(data, self.reads_genotypes)
 
     def _names(self, data: Dataset, rows: np.ndarray) -> tuple[str, ...]:
         return pick(data.names if self.reads_genotypes else data.phenotype_names, rows)
@@ -124,6 +142,13 @@ def has_input(data: Dataset, need: str) -> bool:
 @lru_cache(maxsize=1)  # every method of a sweep sees the same data set in turn
 def _flaws(data: Dataset, genotypes: bool) -> np.ndarray | None:
     return column_flaws(data.columns if genotypes else data.phenotypes.T)
+
+
+@lru_cache(maxsize=1)
+def _imputed(data: Dataset, genotypes: bool) -> Dataset:
+    first = 0 if genotypes else len(data.variant_names)
+    columns = np.concatenate([data.columns[:first], imputed(data.columns[first:])])
+    return data.replace(columns, packed=None)
 
 
 def _unchanged(result: Result) -> Result:

@@ -10,8 +10,8 @@ from methods.constraint.network import searched_network
 from methods.constraint.skeleton import Skeleton, find_skeleton, in_sepset, neighbours
 
 
-def mrpc(data: Dataset, *, fdr: float, control: str) -> Network:
-    correlation, variants = correlation_of(data), len(data.variant_names)
+def mrpc(data: Dataset, *, fdr: float, control: str, beta: float) -> Network:
+    correlation, variants = correlation_of(data, beta=beta), len(data.variant_names)
     return searched_network(
         data, search, correlation, data.effective_n, variants, CONTROLS[control], fdr
     )

@@ -17,11 +17,12 @@ TOO_DENSE = (
 )
 
 
-def pc(data: Dataset, *, conservative: bool, alpha: float, variants_first: bool) -> Network:
+def pc(
+    data: Dataset, *, conservative: bool, alpha: float, variants_first: bool, beta: float
+) -> Network:
     roots = len(data.variant_names) if variants_first else 0
-    return searched_network(
-        data, search, correlation_of(data), data.effective_n, roots, alpha, conservative
-    )
+    correlation = correlation_of(data, beta=beta)
+    return searched_network(data, search, correlation, data.effective_n, roots, alpha, conservative)
 
 
 @kernel
