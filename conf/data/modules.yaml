@@ -3,6 +3,7 @@ check: generators.modules.check
 summary: Two groups of samples, rewired arcs, SNPs in linkage blocks and a noisy interactome, for subnetwork assembly
 task: network
 topology: pathway
+headline: [concordance, concordance_edges]
 options:
   n: {default: 57, min: 9, max: 1000000, help: "samples, of which two thirds are cases"}
   given: {default: interactome, choices: [interactome, modules, eqtls], help: "what every method starts from: all genes and the interactome; the true modules and their genes; or those with only the eQTLs that assembly maps"}

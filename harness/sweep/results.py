@@ -102,9 +102,11 @@ class Results:
 
     @cached_property
     def headline(self) -> list[str]:
-        """The task's main metrics that are defined somewhere in this sweep."""
+        """The generators' and the task's main metrics that are defined somewhere in this sweep."""
         defined = set(self.summary["metric"][self.summary["replicates"] > 0])
-        main = dict.fromkeys(name for task in self.tasks for name in task["headline"])
+        used = set(self.summary["data"])
+        confs = [read_conf("data", name) for name in names("data") if name in used] + self.tasks
+        main = dict.fromkeys(name for conf in confs for name in conf.get("headline", ()))
         return [name for name in main if name in defined]
 
     @cached_property
