@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from generators.linear.equations import draw_inputs, equations_of, propagate
+from generators.genotypes import real_genotypes
+from generators.linear.equations import NOT_A_GENOTYPE, draw_inputs, equations_of, propagate
 from generators.linear.violations import add_outliers, confound
 from harness.errors import InputError
 from harness.limits import require_memory
@@ -26,6 +27,7 @@ def linear(
     confounder_reach: float,
     outliers: int,
     standardize: bool,
+    genotypes: str | None,
 ) -> tuple[Dataset, Truth]:
     equations = equations_of(graph)
     variants, genes = len(graph.variants), len(graph.genes)
@@ -33,6 +35,9 @@ def linear(
     values, rows, coins = draw_inputs(
         rng, n, variants, genes, equations.maf, low, high, equations.coins
     )
+    if genotypes:
+        drawn = equations.maf[:variants, None] != NOT_A_GENOTYPE
+        np.copyto(values[:variants], real_genotypes(genotypes, graph, n, rng), where=drawn)
     phenotypes = values[variants : variants + genes]  # in shuffled order
     gene_rows = rows[variants : variants + genes]
 
@@ -61,8 +66,10 @@ def linear(
     return data, Truth(graph, effects, confounded)
 
 
-def check(graph: Graph, *, n: int, outliers: int) -> None:
+def check(graph: Graph, *, n: int, outliers: int, genotypes: str | None) -> None:
     graph.require_acyclic("data=linear")
     require_memory(8 * n * len(graph.names), f"data.n={n:,} with {len(graph.names):,} nodes")
     if outliers >= n:
         raise InputError(f"data.outliers={outliers} must be fewer than the {n} samples.")
+    if genotypes:
+        real_genotypes(genotypes, graph, max(n, 100), np.random.default_rng(0))

@@ -43,8 +43,8 @@ class Job:
     def __post_init__(self) -> None:
         study = self.configured.plugin.hook("study") or self.task.hook("study") or run_method
         self.run = partial(_study, study, self.configured, self.study_options)
-        needs_group = "group" in inputs_of(self.configured.plugin)
-        given: dict[str, Any] = vars(self.arguments) | {"needs_group": needs_group}
+        grouped = "group" in inputs_of(self.configured.plugin) or not self.arguments.phenotypes
+        given: dict[str, Any] = vars(self.arguments) | {"use_status": grouped}
         self.inputs = Inputs(**{key.name: given[key.name] for key in fields(Inputs)})
         self.preparation = Preparation(**{key.name: given[key.name] for key in fields(Preparation)})
 
@@ -96,10 +96,7 @@ class Job:
 
     def _narrow_truth(self) -> None:
         if self.truth and self.truth.task == "network":
-            before = len(self.truth.graph.genes)
-            self.truth = truth_among(self.truth, self.data.names, bool(self.inputs.only))
-            if (after := len(self.truth.graph.genes)) < before:
-                self.notes.append(f"Scored on the {after:,} of the truth's {before:,} genes used.")
+            self.truth = truth_among(self.truth, self.data, self.notes, bool(self.inputs.only))
 
 
 def read_for(task: Plugin, hook: str, path: Path) -> Any:

@@ -25,11 +25,18 @@ class Preparation:
         if self.inverse_normal:
             data = steps.inverse_normal(data, notes)
         selects = "positions" in inputs or traits.get("task", "network") != "network"
-        if genotypes and not (selects or self.all_variants) and _has_loci(data):
+        thinned = genotypes and not (selects or self.all_variants)
+        if thinned and steps.has_loci(data):
             data = steps.lead_variants(data, notes, self.cis_window)
-        tolerant = {"missing", "missing_genotypes"} & {*traits.get("tolerates", ())}
-        if genotypes and not tolerant:
+        elif thinned and data.instruments and len(data.variant_names) > max(data.n, 1000):
+            data = steps.instruments_alone(data, notes)
+        else:
+            thinned = False
+        tolerated = {*traits.get("tolerates", ())}
+        if genotypes and tolerated.isdisjoint(("missing", "missing_genotypes")):
             data = steps.fill_genotypes(data, notes)
+        if thinned and tolerated.isdisjoint(("duplicate", "duplicate_genotypes")):
+            data = steps.merge_twins(data, notes)
         if data.covariates is not None and "covariates" not in inputs:
             if not data.phenotype_names or traits.get("task") == "markers":
                 raise InputError(f"{method.name} cannot adjust for covariates.")
@@ -41,11 +48,3 @@ class Preparation:
 def inputs_of(method: Plugin) -> set[str]:
     """The fields of a Dataset that it declares."""
     return {*method.traits.get("uses", ()), *"|".join(method.traits.get("needs", ())).split("|")}
-
-
-def _has_loci(data: Dataset) -> bool:
-    """Whether cis variants are to be found: not given, and both genes and variants are placed."""
-    if data.instruments or data.positions is None or not data.phenotype_names:
-        return False
-    kinds = (data.phenotype_names, data.variant_names)
-    return all((data.positions.of(names).chromosomes != "").any() for names in kinds)

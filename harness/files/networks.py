@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
 from dataclasses import replace
 from pathlib import Path
 
@@ -12,8 +11,8 @@ import pandas as pd
 from harness.errors import InputError, listing, unknown
 from harness.files.edges import EdgeList, read_edges
 from harness.limits import require_memory
-from harness.model import Graph, Network, Truth
-from harness.model.names import locate
+from harness.model import Dataset, Graph, Network, Truth
+from harness.model.names import locate, pick
 
 KINDS = ("gene", "variant", "hidden")
 
@@ -41,31 +40,54 @@ def read_truth(path: str | Path) -> Truth:
     return Truth(graph, known=np.outer(regulators, targets))
 
 
-def truth_among(truth: Truth, names: Collection[str], chosen: bool) -> Truth:
-    """The part of a reference network that a study of these columns can be held to.
+def truth_among(
+    truth: Truth, data: Dataset, notes: list[str], chosen: bool, partial: bool | None = None
+) -> Truth:
+    """The part of a reference network that a study of these data can be held to.
 
-    If the user has `chosen` some columns, a path through the others counts as an edge.
+    If the user has `chosen` some columns, a path through the others counts as an edge. A `partial`
+    list says nothing on genes that it gives no target. By default a list is partial if it and the
+    data each have genes that the other lacks, as when it comes from a database.
     """
-    graph, names = truth.graph, set(names)
+    graph, known, names = truth.graph, truth.known, set(data.names)
+    genes, shared = data.phenotype_names, graph.gene_set.intersection(data.phenotype_names)
     if not names & graph.gene_set:
         raise InputError(
-            f"The data and the truth share no gene: the data have {listing(sorted(names), 3)}; "
+            f"The data and the truth share no gene: the data have {listing(genes, 3)}; "
             f"the truth has {listing(graph.genes, 3)}."
         )
-    if names >= {*graph.variants, *graph.genes}:
-        return truth
-    if not chosen or truth.known is not None:
-        present = names | {*graph.hidden}
-        edges = (edge for edge in graph.edges if {*edge[:2]} <= present)
-        variants, genes = (
-            [n for n in part if n in names] for part in (graph.variants, graph.genes)
+    if partial is None:
+        partial = len(shared) < min(len(genes), len(graph.genes))
+    if len(shared) < len(graph.genes):
+        notes.append(f"The data have {len(shared):,} of the truth's {len(graph.genes):,} genes.")
+    if not names >= {*graph.variants, *graph.genes}:
+        if not chosen or partial or known is not None:
+            present = names | {*graph.hidden}
+            graph = Graph.from_edges(
+                (edge for edge in graph.edges if {*edge[:2]} <= present),
+                variants=graph.variants,
+                genes=(name for name in graph.genes if name in names),
+                hidden=graph.hidden,
+            )
+        graph = graph.restricted(names)
+    if known is not None:
+        kept = locate(graph.genes, truth.graph.genes, "gene")
+        known = known[np.ix_(kept, kept)]
+    elif partial:
+        regulators = {*pick(truth.graph.names, truth.graph.sources)}
+        graph = Graph.from_edges(
+            graph.edges,
+            variants=graph.variants,
+            genes=(name for name in graph.genes + genes if name not in graph.variants),
+            hidden=graph.hidden,
         )
-        graph = Graph.from_edges(edges, variants=variants, genes=genes, hidden=graph.hidden)
-    graph = graph.restricted(names)
-    if truth.known is None:
-        return Truth(graph)
-    kept = locate(graph.genes, truth.graph.genes, "gene")
-    return Truth(graph, known=truth.known[np.ix_(kept, kept)])
+        known = np.outer([name in regulators for name in graph.genes], [True] * len(graph.genes))
+    if known is not None:
+        notes.append(
+            "The truth is partial: only pairs that start at one of its "
+            f"{known.any(axis=1).sum():,} measured regulators are scored."
+        )
+    return Truth(graph, known=known)
 
 
 def read_network(path: str | Path) -> Network:

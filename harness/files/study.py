@@ -41,7 +41,7 @@ class Inputs:
     group: str | None = None
     knockout: str | None = None
     samples_in: str | None = None  # rows or columns
-    needs_group: bool = False  # then a .fam file's status serves, unless `group` is given
+    use_status: bool = False  # a .fam file's status is the group, unless `group` is given
 
     @property
     def files(self) -> Iterator[Path]:
@@ -79,7 +79,7 @@ class _Reader:
         self._open(genes)
         fields: dict[str, Any] = {"sample_names": self._align()}
         group = self._group() if self.inputs.group else None
-        if group is None and (self.inputs.needs_group or not self.inputs.phenotypes):
+        if group is None and self.inputs.use_status:
             group = self.status
         traits, calls = self._columns()
         if traits:

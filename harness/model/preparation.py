@@ -7,6 +7,7 @@ import numpy as np
 from harness.errors import InputError, Unsuitable, listing
 from harness.model.dataset import Dataset
 from harness.model.names import pick
+from harness.stats.columns import column_flaws
 
 CIS_WINDOW = 1_000_000
 LEAD_LEVEL = 0.05  # for a gene's best variant, after Bonferroni's correction over its window
@@ -15,13 +16,17 @@ EXPLAINED = 1e-12  # what is left of the variance of a column that the covariate
 
 
 def inverse_normal(data: Dataset, notes: list[str]) -> Dataset:
-    """Each phenotype's ranks, ties averaged, as normal quantiles at (rank - 1/2) / n."""
-    import pandas as pd
-    from scipy.special import ndtri
+    """Each phenotype's ranks as normal quantiles. A missing value stays missing."""
+    from harness.stats.ranks import normal_scores
 
-    ranks = pd.DataFrame(data.phenotypes).rank().to_numpy()
+    traits = data.phenotypes.T
+    scores = normal_scores(np.nan_to_num(traits))
+    for row in np.flatnonzero(np.isnan(traits).any(axis=1)):
+        present = ~np.isnan(traits[row])
+        scores[row] = np.nan
+        scores[row, present] = normal_scores(traits[row, present][None])[0]
     notes.append("Replaced each phenotype by the normal quantiles of its ranks.")
-    return _with_values(data, phenotypes=ndtri((ranks - 0.5) / np.isfinite(ranks).sum(axis=0)).T)
+    return _with_values(data, scores)
 
 
 def fill_genotypes(data: Dataset, notes: list[str]) -> Dataset:
@@ -41,7 +46,7 @@ def fill_genotypes(data: Dataset, notes: list[str]) -> Dataset:
         f"Filled {missing.sum():,} missing genotypes with their variants' means; dropping their "
         f"samples would have lost {missing.any(axis=0).sum():,} of {data.n:,}."
     )
-    return _with_values(data, genotypes=_filled(data.genotypes.T))
+    return _with_values(data, genotypes=mean_filled(data.genotypes.T))
 
 
 def complete_covariates(data: Dataset, notes: list[str]) -> Dataset:
@@ -97,10 +102,9 @@ def lead_variants(data: Dataset, notes: list[str], window: int = CIS_WINDOW) -> 
             "genome build, or widen --cis-window."
         )
     packed = data.packed and data.packed.take(slice(None), near)
-    calls = _filled((packed.unpack() if packed else data.genotypes[:, near]).T)
+    calls = mean_filled((packed.unpack() if packed else data.genotypes[:, near]).T)
     variants = _directions(calls, basis)
     leads: dict[str, int] = {}
-    first_alike: dict[bytes, int] = {}  # variants in perfect linkage become one
     for gene, trait, cis in zip(data.phenotype_names, traits, windows):
         rows = np.searchsorted(near, cis)
         squares = (variants[rows] @ trait) ** 2
@@ -108,10 +112,7 @@ def lead_variants(data: Dataset, notes: list[str], window: int = CIS_WINDOW) -> 
             best = int(np.argmax(squares.round(12)))
             p = betainc(freedom / 2, 0.5, max(1 - squares[best], 0))
             if p * np.count_nonzero(squares) <= LEAD_LEVEL:
-                pattern = abs(calls[rows[best]] - calls[rows[best], 0]).round(9).tobytes()
-                signs = np.sign(variants[rows[best]].round(9))
-                signs = (signs * signs[np.argmax(signs != 0)]).astype(np.int8).tobytes()
-                leads[gene] = first_alike.setdefault(pattern + signs, int(cis[best]))
+                leads[gene] = int(cis[best])
     kept = pick(data.variant_names, np.unique(np.array([*leads.values()], dtype=np.int64)))
     notes.append(
         f"Kept {len(kept):,} of {len(data.variant_names):,} variants: the lead cis variants of the "
@@ -120,6 +121,45 @@ def lead_variants(data: Dataset, notes: list[str], window: int = CIS_WINDOW) -> 
     )
     instruments = {gene: (data.variant_names[variant],) for gene, variant in leads.items()}
     return data.select(kept + data.phenotype_names).replace(instruments=instruments)
+
+
+def has_loci(data: Dataset) -> bool:
+    """Whether cis variants are to be found: not given, and both genes and variants are placed."""
+    if data.instruments or data.positions is None:
+        return False
+    kinds = (data.phenotype_names, data.variant_names)
+    return all((data.positions.of(names).chromosomes != "").any() for names in kinds)
+
+
+def instruments_alone(data: Dataset, notes: list[str]) -> Dataset:
+    listed = {name for own in (data.instruments or {}).values() for name in own}
+    if len(listed) == len(data.variant_names):
+        return data
+    notes.append(
+        f"Kept the {len(listed):,} of {len(data.variant_names):,} variants that are instruments."
+    )
+    return data.select(
+        (*(name for name in data.variant_names if name in listed), *data.phenotype_names)
+    )
+
+
+def merge_twins(data: Dataset, notes: list[str]) -> Dataset:
+    """Variants in perfect linkage become the first of them, in the instruments too."""
+    flaws = column_flaws(data.columns[: len(data.variant_names)]) if data.variant_names else None
+    if flaws is None or not (flaws >= 0).any():
+        return data
+    names, first = data.variant_names, dict[str, str]()
+    for twin in np.flatnonzero(flaws >= 0):
+        first[names[twin]] = first.get(names[flaws[twin]], names[flaws[twin]])
+    notes.append(
+        f"Merged identical variants: {listing(f'{a} into {b}' for a, b in first.items())}."
+    )
+    instruments = data.instruments and {
+        gene: tuple(dict.fromkeys(first.get(name, name) for name in own))
+        for gene, own in data.instruments.items()
+    }
+    kept = (name for name in data.names if name not in first)
+    return data.replace(instruments=instruments).select(kept)
 
 
 def _with_values(
@@ -133,7 +173,8 @@ def _with_values(
     return data.replace(np.concatenate([genotypes, phenotypes]), packed=None)
 
 
-def _filled(variables: np.ndarray) -> np.ndarray:
+def mean_filled(variables: np.ndarray) -> np.ndarray:
+    """Each row's gaps hold its mean."""
     missing = np.isnan(variables)
     if not missing.any():
         return variables
@@ -173,7 +214,7 @@ def _range(variables: np.ndarray) -> np.ndarray:
 
 def _directions(variables: np.ndarray, basis: np.ndarray) -> np.ndarray:
     """Unit vectors whose products are partial correlations; zero for a constant variable."""
-    centred = _filled(variables)
+    centred = mean_filled(variables)
     centred = centred - centred[:, :1]
     centred -= centred.mean(axis=1, keepdims=True)
     before = np.einsum("ij,ij->i", centred, centred)

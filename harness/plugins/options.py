@@ -44,7 +44,9 @@ class Option:
 
     def values(self, key: str, given: str | list[Any], base: Path = Path()) -> list[Any]:
         """The checked values of a sweep, from a list or from text in Hydra's grammar."""
-        if isinstance(given, str):
+        if isinstance(given, str) and self.many and given.startswith("[") and self.kind == "file":
+            given = [split_names(given)]
+        elif isinstance(given, str):
             given = split_names(given) if self.kind == "file" else parse_values(key, given)
         if not given:
             raise InputError(f"{key} has no values.")

@@ -116,7 +116,9 @@ class Configured:
         """Run the `check` hook, which refuses impossible combinations of the values it names."""
         if check := self.plugin.hook("check"):
             known = {**self.plugin.traits.get("args", {}), **self.options, **inputs}
-            check(**{name: known[name] for name in parameters(check)})
+            named = parameters(check)
+            takes_all = any(each.kind is each.VAR_KEYWORD for each in named.values())
+            check(**self.options if takes_all else {name: known[name] for name in named})
 
 
 def parameters(function: Callable[..., Any]) -> Mapping[str, inspect.Parameter]:

@@ -1,0 +1,24 @@
+_target_: generators.files.files
+check: generators.files.check
+summary: Your own data and a reference network, subsampled for error bars
+task: network
+options:
+  phenotypes: {default: null, type: file, required: true, help: expression or other traits}
+  truth: {default: null, type: file, required: true, help: the reference network}
+  genotypes: {default: null, type: file, help: "variants: a table, PLINK files or VCF"}
+  instruments: {default: null, type: file, help: "a table gene,variant"}
+  positions: {default: null, type: file, many: true, help: "where genes and variants lie; several files as [a,b]"}
+  covariates: {default: null, type: file, help: regressed out of each subsample}
+  interactome: {default: null, type: file, help: pairs of genes whose products interact}
+  samples: {default: null, type: file, help: a sample sheet}
+  group: {default: null, type: str, help: "the column that tells cases from controls"}
+  variants: {default: null, type: str, many: true, help: "the phenotype file's variants, as [A,B]"}
+  only: {default: null, type: str, many: true, help: "use these columns, as [A,B,C]"}
+  samples_in: {default: null, type: str, choices: [rows, columns], help: where a file leaves it in doubt}
+  genes: {default: null, type: int, min: 2, help: "keep this many: regulators, up to half, and then the most variable"}
+  partial: {default: auto, type: bool, words: [auto], help: "score only pairs that start at one of the reference's regulators"}
+  share: {default: 0.8, above: 0, max: 1, help: the share of the samples in each replicate}
+  n: {default: null, type: int, min: 5, help: "samples in each replicate, in place of share"}
+  inverse_normal: {default: false, help: turn phenotypes into normal quantiles}
+  all_variants: {default: false, help: "keep every variant, and not only instruments or lead cis variants"}
+  cis_window: {default: 1000000, min: 0, help: "bases around a gene in which to find its lead variant"}

@@ -1,0 +1,92 @@
+"""Find the sample size at which a method finds an edge in the right direction.
+
+  mendelbench power topology=m1 data.signal=0.3 method=mrpc
+  mendelbench power topology=network/edges.csv data.confounders=2 --edge OVOL1,AP5B1 --target 0.9
+
+Settings are those of `run`, but for data.n, which is searched.
+"""
+
+from argparse import ArgumentParser, Namespace
+from contextlib import closing
+from functools import partial
+
+from harness.cli import DONE, SOME_FAILED
+from harness.cli.run import declare_sweep_flags
+from harness.errors import InputError
+
+MOST_SETTINGS = 100
+
+
+def declare(parser: ArgumentParser) -> None:
+    flag = parser.add_argument
+    flag("settings", nargs="*", metavar="key=value", help="topology, data and methods")
+    flag("--edge", action="append", default=[], metavar="A,B", help="default: each edge")
+    flag("--target", type=float, default=0.8, metavar="POWER", help="the power wanted (0.8)")
+    flag("--max-n", type=int, default=20_000, metavar="N", help="the largest n to try (20,000)")
+    declare_sweep_flags(parser)
+
+
+def execute(arguments: Namespace) -> int:
+    from harness.plugins.options import split_names
+    from harness.sweep.experiment import read_experiment
+    from harness.sweep.plan import make_plan
+
+    if not 0 < arguments.target < 1:
+        raise InputError(f"--target must lie between 0 and 1, not {arguments.target:g}.")
+    if arguments.max_n < 20:
+        raise InputError(f"--max-n must be at least 20, not {arguments.max_n}.")
+    experiment = read_experiment(arguments.settings, added=arguments.add)
+    if any("data.n" in grid for grid in experiment.grids):
+        raise InputError("power searches over data.n. To bound the search, give --max-n.")
+    if not any("method" in grid for grid in experiment.grids):
+        experiment = read_experiment(arguments.settings, {"method": "mrpc"}, arguments.add)
+    plan = make_plan(experiment)
+    if len(plan.cells) > MOST_SETTINGS:
+        raise InputError(f"These are {len(plan.cells):,} cells; power takes {MOST_SETTINGS}.")
+
+    from harness.files.folders import claimed, replaced, require_ours
+    from harness.power.search import Search
+    from harness.sweep.executors import open_executor
+    from harness.sweep.record import default_folder
+    from harness.sweep.run import run_plan
+
+    pairs = [split_names(edge) for edge in arguments.edge]
+    searches = [Search(plan, cell, pairs, arguments.target, arguments.max_n) for cell in plan.cells]
+    usual = default_folder(plan)
+    folder = arguments.out or usual.with_name(usual.name.replace("sweep", "power"))
+    require_ours(folder, "power")
+    answers = []
+    with closing(open_executor(arguments.jobs, arguments.scheduler)) as executor:
+        for number, search in enumerate(searches, 1):
+            sweep = folder / "sweeps" / str(number)
+            if arguments.dry_run:
+                from harness.sweep.preview import print_preview
+
+                print("The search starts with this sweep, and then follows what it finds.")
+                print_preview(search.plan_of(search.wanted()), sweep, executor, arguments.timeout)
+                return DONE
+            run = partial(
+                run_plan,
+                folder=sweep,
+                executor=executor,
+                timeout=arguments.timeout,
+                command=arguments.command_line,
+            )
+            with claimed(folder, "power"):
+                answers += search.run(run)
+                run(search.plan_of(search.requests), tracking=arguments.tracking)
+
+    from harness.report.power import print_power, write_power
+
+    problems = {method: why for search in searches for method, why in search.problems.items()}
+    notes = [
+        f"{method} failed at times, which counts as a miss: {why}"
+        for method, why in problems.items()
+    ]
+    if any(search.drawn for search in searches):
+        notes.append("The topology is random; this is the one network that the seed draws first.")
+    with replaced(folder, "power") as stage:
+        write_power(answers, notes, stage, arguments.command_line, arguments.report)
+    print_power(answers, notes)
+    print(f"Report: {folder / 'report.html'}" if arguments.report else f"Results: {folder}")
+    return SOME_FAILED if problems else DONE

@@ -1,0 +1,1 @@
+"""How many samples a method needs to find an edge."""

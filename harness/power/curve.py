@@ -1,0 +1,121 @@
+"""One edge's power against n: where to measure next, and what the measurements show."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+
+Z95 = 1.96
+FEWEST = 10  # samples
+RUNGS = 6  # sample sizes tried for each doubling, so 12% apart
+STRIDE = 4  # doublings measured at a time, while the target is out of sight
+
+
+class Rate(NamedTuple):
+    hits: int
+    replicates: int
+
+    @property
+    def value(self) -> float:
+        return self.hits / self.replicates
+
+    @property
+    def interval(self) -> tuple[float, float]:
+        """Wilson's, at 95%."""
+        middle = self.hits + Z95**2 / 2
+        half = Z95 * math.sqrt(self.hits * (1 - self.value) + Z95**2 / 4)
+        scale = self.replicates + Z95**2
+        return max((middle - half) / scale, 0.0), min((middle + half) / scale, 1.0)
+
+
+def ladder(most: int, fewest: int = FEWEST) -> list[int]:
+    rungs = range(math.ceil(RUNGS * math.log2(most / fewest)))
+    sizes = (int(float(f"{fewest * 2 ** (rung / RUNGS):.2g}")) for rung in rungs)
+    return [*(n for n in dict.fromkeys(sizes) if n < most), most]
+
+
+@dataclass
+class Curve:
+    """A pilot of few replicates brackets the target; a size counts once it has them all."""
+
+    target: float
+    sizes: list[int]
+    pilot: int
+    replicates: int
+    found: dict[int, Rate] = field(default_factory=dict)  # in the right direction
+    joined: dict[int, Rate] = field(default_factory=dict)  # in any
+
+    def wanted(self) -> dict[int, int]:
+        """The replicates to run next, by sample size; nothing once the answer is known."""
+        measured = sorted(self.found)
+        above = next((n for n in measured if self._promising(n)), None)
+        if above is None:
+            coarse = dict.fromkeys([*self.sizes[::RUNGS], self.sizes[-1]])
+            return dict.fromkeys([n for n in coarse if n not in self.found][:STRIDE], self.pilot)
+        below = max((n for n in measured if n < above), default=0)
+        if between := [n for n in self.sizes if below < n < above]:
+            margin = Z95 * math.sqrt(self.target * (1 - self.target) / self.replicates)
+            start, end = (self.found[n].value for n in (below, above))
+            guess = _crossing(below, above, start, end, self.target + margin)
+            return {min(between, key=lambda n: abs(n - guess)): self.replicates}
+        if not self._full(above):
+            return {above: self.replicates}
+        if below and not self._full(below) and self.found[below].interval[1] >= self.target:
+            return {below: self.replicates}
+        return {}
+
+    @property
+    def n(self) -> int | None:
+        """The smallest size whose whole interval reaches the target, so that fresh data will."""
+        return min((n for n in self.found if self._full(n) and self._promising(n)), default=None)
+
+    @property
+    def best(self) -> int:
+        """`n`, or else the size whose power is surest to be high, the largest among equals."""
+        return self.n or max(self.found, key=lambda n: (self.found[n].interval[0], n))
+
+    @property
+    def n_low(self) -> int | None:
+        """The size below which the target is out of reach: with `n`, the interval of the need."""
+        if self.n is None:
+            return None
+        sizes = sorted(n for n in self.found if n <= self.n)
+        tops = [self.found[n].interval[1] for n in sizes]
+        short = max((at for at, top in enumerate(tops) if top < self.target), default=None)
+        if short is None:
+            return sizes[0]
+        low, high = sizes[short : short + 2]
+        return int(_crossing(low, high, tops[short], tops[short + 1], self.target))
+
+    def why_not(self) -> str:
+        most, best = self.sizes[-1], self.found[self.best]
+        last, joined = self.found[most], self.joined[most]
+        earlier = max((n for n in self.found if n <= most / 4), default=min(self.found))
+        if last.interval[0] > self.found[earlier].interval[1]:
+            return f"Power is {last.value:.2f} at n = {most:,} and still rising: raise --max-n."
+        if best.interval[1] >= self.target:
+            return (
+                f"No n up to {most:,} is shown to be enough: power levels off near "
+                f"{best.value:.2f}, too close to the target to tell."
+            )
+        if joined.value >= self.target:
+            return (
+                f"No n up to {most:,} is enough: the method joins the pair ({joined.value:.2f}) "
+                f"but cannot identify this direction{' reliably' * (best.value > 0.25)}."
+            )
+        return f"No n up to {most:,} is enough: power is at most {best.value:.2f}."
+
+    def _full(self, n: int) -> bool:
+        return self.found[n].replicates >= self.replicates
+
+    def _promising(self, n: int) -> bool:
+        rate = self.found[n]
+        return (rate.interval[0] if self._full(n) else rate.value) >= self.target
+
+
+def _crossing(low: int, high: int, start: float, end: float, level: float) -> float:
+    """Where a line in log n reaches a level."""
+    return math.exp(np.interp(level, [start, max(end, start)], np.log([low, high])))

@@ -1,0 +1,90 @@
+"""The edges whose power is wanted, the topologies without them, and the metric that finds them."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from harness.errors import InputError, listing
+from harness.model import Graph, Network, Truth
+from harness.model.graph import Edge
+from harness.model.names import locate
+
+MOST_EDGES = 200
+
+
+def label(edge: Edge) -> str:
+    return f"{edge.source} {'→' if edge.directed else '—'} {edge.target}"
+
+
+def choose(graph: Graph, pairs: Sequence[Sequence[str]]) -> tuple[Graph, list[int]]:
+    """The graph, in which a named edge has the direction named, and the edges' numbers.
+
+    By default they are the edges between genes, or if there is none, those from variants.
+    """
+    shown = [at for at, edge in enumerate(graph.edges) if {*edge[:2]}.isdisjoint(graph.hidden)]
+    edges = graph.edges
+    if not pairs:
+        chosen = [at for at in shown if {*edges[at][:2]} <= graph.gene_set] or shown
+        if not chosen:
+            raise InputError("This topology has no edge to find.")
+        if len(chosen) > MOST_EDGES:
+            raise InputError(
+                f"This topology has {len(chosen):,} edges; power takes {MOST_EDGES} at a time. "
+                "Choose with --edge A,B."
+            )
+        return graph, chosen
+    sources, targets, directed = graph.sources.copy(), graph.targets.copy(), graph.directed.copy()
+    numbers = {edges[at][1::-1]: at for at in shown if not edges[at].directed}
+    numbers |= {edges[at][:2]: at for at in shown}
+    chosen = []
+    for pair in pairs:
+        if len(pair) != 2:
+            raise InputError(f"--edge takes a source and a target, as A,B; not '{','.join(pair)}'.")
+        ends = locate(pair, graph.names, "node in --edge")
+        if (at := numbers.get((pair[0], pair[1]))) is None:
+            near = [label(edges[at]) for at in shown if {*edges[at][:2]} & {*pair}]
+            raise InputError(
+                f"The topology has no edge {pair[0]} → {pair[1]}. "
+                f"At these nodes it has {listing(near, 8) or 'none'}."
+            )
+        (sources[at], targets[at]), directed[at] = ends, True
+        chosen.append(at)
+    graph = replace(graph, sources=sources, targets=targets, directed=directed)
+    return graph, list(dict.fromkeys(chosen))
+
+
+def without(graph: Graph, edge: int) -> Graph:
+    """A variant that loses its effect is still its gene's instrument, as a study would have it."""
+    source, target = graph.edges[edge][:2]
+    null_variants = dict(graph.null_variants)
+    if source in graph.variants:
+        null_variants[target] = (*null_variants.get(target, ()), source)
+    arrays = {
+        key: np.delete(values, edge)
+        for key in ("sources", "targets", "directed", "effects", "weights")
+        if np.ndim(values := getattr(graph, key))
+    }
+    return replace(graph, null_variants=null_variants, **arrays)  # type: ignore[arg-type]
+
+
+def given(graph: Graph) -> Graph:
+    """With its argument bound, a topology plug-in."""
+    return graph
+
+
+def edge_calls(
+    edges: Sequence[tuple[str, str, bool]], result: Network, truth: Truth
+) -> dict[str, int]:
+    """With its first argument bound, a metric. The flag of an edge allows the reverse mark too."""
+    if result.calls is None:
+        raise InputError("The method scores pairs but calls no edge, so it has no power.")
+    index, calls, values = dict(zip(result.names, range(len(result.names)))), result.calls, {}
+    for number, (source, target, both_ways) in enumerate(edges):
+        a, b = index.get(source), index.get(target)
+        forward, back = (False, False) if a is None or b is None else (calls[a, b], calls[b, a])
+        values[f"found {number}"] = int(forward and (not back or (both_ways and result.reciprocal)))
+        values[f"joined {number}"] = int(forward or back)
+    return values

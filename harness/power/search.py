@@ -1,0 +1,203 @@
+"""Run sweeps until every edge's sample size is known, and then each edge's false-positive rate."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from harness.errors import InputError
+from harness.model.graph import Edge
+from harness.plugins.catalog import find
+from harness.plugins.options import show
+from harness.plugins.plugin import Configured, Plugin, parameters
+from harness.power.curve import FEWEST, Curve, Rate, ladder
+from harness.power.edges import choose, edge_calls, given, label, without
+from harness.sweep.cell import Cell, Simulator
+from harness.sweep.experiment import Experiment, Setting
+from harness.sweep.plan import Plan, Unit, make_plan
+
+if TYPE_CHECKING:
+    from harness.sweep.results import Results
+
+REPLICATES = 1000  # at the sizes that decide the answer, unless the user sets them
+PILOT_SHARE, NULL_SHARE = 0.1, 0.4  # of those, to bracket the answer and with the edge removed
+
+Request = tuple[Plugin, Configured, int]  # a topology, a method and a sample size
+Execute = Callable[[Plan], "Results"]
+
+
+@dataclass(eq=False)
+class Answer:
+    """For one edge and one method, in one cell."""
+
+    setting: str  # of the cell, if there are several
+    method: str
+    edge: Edge
+    curve: Curve
+    false: Rate = field(init=False)  # called so with the edge removed, at `curve.best`
+    false_joined: Rate = field(init=False)
+
+
+class Search:
+    """Over one cell's sample sizes."""
+
+    def __init__(
+        self, plan: Plan, cell: Cell, pairs: Sequence[Sequence[str]], target: float, most: int
+    ) -> None:
+        size = cell.data.plugin.options.get("n")
+        if cell.topology is None or size is None or cell.task not in (None, "network"):
+            raise InputError(
+                "power needs a generator that simulates a network at any data.n; "
+                f"data={cell.data.plugin.name} does not."
+            )
+        self.plan, self.cell, self.units = plan, cell, plan.cells[cell]
+        self.drawn = "rng" in parameters(cell.topology.bind())
+        simulator = Simulator(cell, plan.seed)
+        self.graph, self.numbers = choose(simulator.graph or simulator(0)[1].graph, pairs)
+        self.edges = [self.graph.edges[number] for number in self.numbers]
+        self.topology = self._topology(cell.topology.plugin.name, self.graph)
+        arcs = {edge[:2] for edge in self.graph.edges}
+        marks = [(a, b, (b, a) in arcs) for a, b, *_ in self.edges]
+        self.metric = find("metric", partial(edge_calls, marks))
+
+        chosen = any("replicates" in grid for grid in plan.experiment.grids)
+        self.replicates = self.units[0].replicates if chosen else REPLICATES
+        if Rate(self.replicates, self.replicates).interval[0] < target:
+            raise InputError(
+                f"{self.replicates:,} replicates cannot show a power of {target:g}. "
+                f"Set replicates={round(40 / (1 - target))}."
+            )
+        self.pilot = self._share(PILOT_SHARE)
+        self.sizes = ladder(size.checked("--max-n", most), self._fewest(most))
+        setting = _setting(plan, cell)
+        self.answers = {
+            unit: [
+                Answer(
+                    setting,
+                    unit.label,
+                    edge,
+                    Curve(target, self.sizes, self.pilot, self.replicates),
+                )
+                for edge in self.edges
+            ]
+            for unit in self.units
+        }
+        self.problems: dict[str, str] = {}  # by method: why some replicate failed
+        self.requests: dict[Request, int] = {}  # everything run so far
+
+    def run(self, execute: Execute) -> list[Answer]:
+        while wanted := self.wanted():
+            for (_, method, n), rates in self._measure(wanted, execute):
+                answers = next(own for unit, own in self.answers.items() if unit.method is method)
+                for answer, (found, joined) in zip(answers, rates):
+                    answer.curve.found[n], answer.curve.joined[n] = found, joined
+
+        nulls: dict[Request, tuple[int, Answer]] = {}
+        wanted = {}
+        for at, number in enumerate(self.numbers):
+            name = f"{self.topology.name} without {label(self.edges[at])}"
+            topology = self._topology(name, without(self.graph, number))
+            for unit, answers in self.answers.items():
+                curve = answers[at].curve
+                request = topology, unit.method, curve.best
+                nulls[request] = at, answers[at]
+                wanted[request] = self._share(NULL_SHARE) if curve.n else self.pilot
+        for request, rates in self._measure(wanted, execute):
+            at, answer = nulls[request]
+            answer.false, answer.false_joined = rates[at]
+        return [answer for answers in self.answers.values() for answer in answers]
+
+    def wanted(self) -> dict[Request, int]:
+        wanted: dict[Request, int] = {}
+        for unit, answers in self.answers.items():
+            for answer in answers:
+                for n, replicates in answer.curve.wanted().items():
+                    request = self.topology, unit.method, n
+                    wanted[request] = max(replicates, wanted.get(request, 0))
+        return wanted
+
+    def plan_of(self, wanted: dict[Request, int]) -> Plan:
+        grids = []
+        for (topology, method, n), replicates in wanted.items():
+            settings = {"topology": topology, **_settings(self.cell.data), **_settings(method)}
+            settings |= {"data.n": n, "replicates": replicates, "seed": self.plan.seed}
+            settings["metrics"] = self.metric
+            grids.append({key: Setting([value]) for key, value in settings.items()})
+        return make_plan(Experiment("power", grids))
+
+    def _measure(
+        self, wanted: dict[Request, int], execute: Execute
+    ) -> Iterator[tuple[Request, list[tuple[Rate, Rate]]]]:
+        """Each edge's rates. A replicate that fails or is skipped finds nothing."""
+        self.requests |= wanted
+        plan = self.plan_of(wanted)
+        results = execute(plan)
+        problems = results.problems
+        if problems["count"].sum() == plan.rows and not any(
+            answer.curve.found for answers in self.answers.values() for answer in answers
+        ):
+            raise InputError(f"No replicate ran. {problems['message'].iloc[-1]}")
+        for row in problems[problems["status"] != "skipped"].itertuples():
+            self.problems[row.method] = row.message
+        hits = results.means().filter(regex="^(found|joined) ")
+        counts = results.means(value="replicates").filter(regex="^(found|joined) ")
+        totals = (hits * counts).fillna(0).round().to_dict("records")
+        requests = {(t.name, m.identity, n): (t, m, n) for t, m, n in wanted}
+        for unit, total in zip(plan.units, totals or [{}] * len(plan.units)):
+            yield (
+                requests[_key(unit)],
+                [self._rates(total, at, unit.replicates) for at in range(len(self.edges))],
+            )
+
+    def _rates(self, total: dict[str, float], at: int, replicates: int) -> tuple[Rate, Rate]:
+        found, joined = (int(total.get(f"{key} {at}", 0)) for key in ("found", "joined"))
+        return Rate(found if self.edges[at].directed else joined, replicates), Rate(
+            joined, replicates
+        )
+
+    def _share(self, share: float) -> int:
+        return max(round(share * self.replicates), min(self.replicates, 40))
+
+    def _fewest(self, most: int) -> int:
+        """The first doubling of `FEWEST` that the generator's other settings allow."""
+        n = FEWEST
+        while 2 * n <= most:
+            try:
+                data = self.cell.data.plugin.configure(_changed(self.cell.data) | {"n": n})
+                replace(self.cell, data=data).check()
+            except InputError:
+                n *= 2
+            else:
+                break
+        return n
+
+    @staticmethod
+    def _topology(name: str, graph: Any) -> Plugin:
+        return replace(find("topology", partial(given, graph)), name=name)
+
+
+def _key(unit: Unit) -> tuple[str, str, int]:
+    assert unit.cell.topology is not None
+    return unit.cell.topology.plugin.name, unit.method.identity, unit.cell.data.options["n"]
+
+
+def _changed(part: Configured) -> dict[str, Any]:
+    defaults = part.plugin.options
+    return {key: value for key, value in part.options.items() if value != defaults[key].default}
+
+
+def _settings(part: Configured) -> dict[str, Any]:
+    options = {f"{part.plugin.prefix}.{key}": value for key, value in _changed(part).items()}
+    return {part.plugin.group: part.plugin, **options}
+
+
+def _setting(plan: Plan, cell: Cell) -> str:
+    """What sets this cell apart from the others."""
+    others = [other.settings for other in plan.cells]
+    return " ".join(
+        f"{key}={show(value)}"
+        for key, value in cell.settings.items()
+        if any(other.get(key, value) != value for other in others)
+    )
