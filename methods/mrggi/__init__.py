@@ -1,0 +1,160 @@
+"""MR-GGI (Oh, Jung & Joo 2024): Mendelian randomisation between every two genes."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from itertools import accumulate, chain
+from typing import Any
+
+import numpy as np
+
+from harness.errors import InputError
+from harness.limits import require_memory
+from harness.model import Dataset, Network
+from harness.stats.correlation import unit_rows
+from harness.stats.multiple import adjust
+from methods.mrggi.estimators import EFFECT, ERROR, LOG_P, STRENGTH
+from methods.mrggi.instruments import choose, complete, linked, resolve
+from methods.mrggi.pairs import TEST_CODES, Roles, Rules, estimate_pairs
+
+NO_LIMITS = np.empty(0)
+AGREEMENT = 0.05  # the level at which instruments found anywhere are rejected for disagreeing
+
+
+@dataclass
+class PairValues:
+    """Indexed like a gene-by-gene matrix, but stored for the tested pairs alone."""
+
+    slots: np.ndarray
+    values: np.ndarray
+
+    def __getitem__(self, pairs: Any) -> np.ndarray:
+        return self.values[self.slots[pairs]]
+
+
+def mrggi(
+    data: Dataset,
+    map: Callable[..., Any],
+    *,
+    test: str,
+    alpha: float,
+    correction: str,
+    correlation: float,
+    cis_effect: float,
+    shared: str,
+    select: str,
+    window: int,
+    fallback: bool,
+    standardize: bool,
+    decimals: int | None,
+) -> Network:
+    names, select = data.phenotype_names, resolve(select, data)
+    genes = len(names)
+    require_memory(16 * genes**2, f"mrggi on {genes:,} genes")
+    own = choose(data, select, window, fallback, map)
+    near = linked(data, own) if select == "anywhere" else [[]] * genes
+
+    # The genes, and then the variants that any of them uses.
+    used = sorted({*chain(*own, *near)})
+    rows = data.columns[[*range(len(data.variant_names), len(data.names)), *used]]
+    rows[genes:] = complete(rows[genes:])
+    units = unit_rows(rows)
+    row_of = dict(zip(used, range(genes, len(rows))))
+    roles = _roles(units, own, near, row_of, cis_effect)
+    lengths = np.vecdot(units[:genes], rows[:genes] - rows[:genes, :1])
+
+    wanted = np.outer((roles.strong > 0) & (lengths > 0), lengths > 0)
+    if correlation > 0:
+        wanted &= abs(units[:genes] @ units[:genes].T) > correlation
+    wanted.flat[:: genes + 1] = False
+    tests = int(np.count_nonzero(wanted))
+    require_memory(16 * genes**2 + 64 * tests, f"mrggi with {tests:,} tests (raise `correlation`)")
+    limits = _limits(roles.strong.max()) if select == "anywhere" else NO_LIMITS
+    rules = Rules(TEST_CODES[test], shared == "drop", limits, data.effective_n)
+    scales = np.ones(genes) if standardize else lengths
+    slots, values = estimate_pairs(units, scales, roles, wanted, rules)
+
+    effect, error, strength = values[:, EFFECT], values[:, ERROR], values[:, STRENGTH]
+    scores = values[:, LOG_P] / -math.log(10) + 0.0
+    p = np.exp(values[:, LOG_P], out=values[:, LOG_P])
+    adjusted = _package_holm(p, slots) if correction == "package" else adjust(p, correction)
+    if decimals is not None:
+        for column in (effect, error, p, adjusted):
+            column.round(decimals, out=column)
+    if len(limits):  # a test whose instruments were rejected counts in the correction, and no more
+        slots[np.isnan(effect)[slots]] = 0
+    columns = {"effect": effect, "se": error, "p": p, "adjusted_p": adjusted, "f": strength}
+    return Network(
+        names,
+        (adjusted < alpha)[slots],
+        scores[slots],
+        tested=slots > 0,
+        reciprocal=True,
+        details={name: PairValues(slots, column) for name, column in columns.items()},
+        extras={"instruments": partial(_instrument_table, data, own, cis_effect)},
+        notes=_notes(roles.strong),
+    )
+
+
+def check(*, test: str, select: str) -> None:
+    if select == "anywhere" and test not in ("clr", "joint"):
+        raise InputError(
+            f"mrggi select=anywhere cannot check instruments under test={test}; "
+            "use test=clr, or select=unchecked as the R package does."
+        )
+
+
+def _roles(
+    units: np.ndarray,
+    own: list[list[int]],
+    near: list[list[int]],
+    row_of: dict[int, int],
+    cis_effect: float,
+) -> Roles:
+    rows, strong = [], []
+    for gene, (variants, others) in enumerate(zip(own, near)):
+        mine = [row_of[variant] for variant in variants]
+        weak = [r for r in mine if abs(units[r] @ units[gene]) < cis_effect] if cis_effect else []
+        strong.append(len(mine) - len(weak))
+        rows.append([r for r in mine if r not in weak] + weak + [row_of[v] for v in others])
+    return Roles(
+        np.fromiter(chain(*rows), np.int64),
+        np.array([0, *accumulate(map(len, rows))]),
+        np.array(strong),
+        np.array([len(variants) for variants in own]),
+    )
+
+
+def _limits(most: int) -> np.ndarray:
+    from scipy.special import chdtri
+
+    return chdtri(np.arange(most + 1), AGREEMENT)
+
+
+def _package_holm(p: np.ndarray, slots: np.ndarray) -> np.ndarray:
+    """Holm's correction within each exposure, apart for the earlier and the later outcomes."""
+    adjusted = p.copy()
+    for gene, row in enumerate(slots):
+        for family in (row[:gene], row[gene:]):
+            adjusted[family] = adjust(p[family], "holm")
+    return adjusted
+
+
+def _notes(strong: np.ndarray) -> tuple[str, ...]:
+    lacking = len(strong) - np.count_nonzero(strong)
+    note = f"{lacking:,} of {len(strong):,} genes have no usable instrument"
+    return (f"{note}, so their effects on others were not tested.",) if lacking else ()
+
+
+def _instrument_table(data: Dataset, own: list[list[int]], cis_effect: float) -> dict[str, Any]:
+    genes = np.repeat(np.arange(len(own)), [len(variants) for variants in own])
+    variants = np.fromiter(chain(*own), np.int64)
+    calls, levels = complete(data.genotypes.T[variants]), data.phenotypes.T[genes]
+    effects = np.vecdot(unit_rows(calls), unit_rows(levels))
+    return {
+        "gene": np.array(data.phenotype_names)[genes],
+        "variant": np.array(data.variant_names)[variants],
+        "cis_effect": effects,
+        "used": (abs(effects) >= cis_effect) & (effects != 0),
+    }

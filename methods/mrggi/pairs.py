@@ -1,0 +1,161 @@
+"""Test ordered pairs of genes, a tile at a time, from the correlations of their rows."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from harness.stats.jit import kernel
+from methods.mrggi.estimators import (
+    EFFECT,
+    ERROR,
+    absorb_linked,
+    inverse_variance,
+    joint,
+    residualise,
+)
+
+TESTS = CONDITIONAL, JOINT, PAPER, PACKAGE = range(4)
+TEST_CODES = dict(zip(("clr", "joint", "paper", "package"), TESTS))
+TILE_ROWS = 512  # genes and their variants along a tile's side
+MOST_LINKED = 30  # variants that forward selection may add to one test
+SAME = 1 - 1e-10  # variants that correlate more are one variant
+
+
+class Roles(NamedTuple):
+    """`rows[starts[g]:starts[g + 1]]` are gene g's variants.
+
+    The first `strong[g]` are its instruments. Up to `own[g]` they are its too, though too weak to
+    serve, and the rest are merely linked to its own.
+    """
+
+    rows: np.ndarray
+    starts: np.ndarray
+    strong: np.ndarray
+    own: np.ndarray
+
+
+class Rules(NamedTuple):
+    test: int
+    drop_shared: bool
+    limits: np.ndarray  # χ² quantiles, if the instruments may lie anywhere and must be checked
+    n: int
+
+
+def estimate_pairs(
+    units: np.ndarray, scales: np.ndarray, roles: Roles, wanted: np.ndarray, rules: Rules
+) -> tuple[np.ndarray, np.ndarray]:
+    """Each pair's slot, and a row of estimates per slot. Slot 0 is for the pairs not tested.
+
+    `units` holds the genes and then the variants, at length 1; `scales` the genes' true lengths.
+    """
+    genes = len(wanted)
+    slots = np.zeros((genes, genes), np.int32)
+    values = np.empty((np.count_nonzero(wanted) + 1, 4))
+    values[0], filled = np.nan, 1
+    side = max(1, TILE_ROWS * genes // (genes + len(roles.rows)))
+    for first in range(0, genes, side):
+        for second in range(first, genes, side):
+            members, rows, places = _gather(wanted, first, second, side, roles, len(units))
+            tile = units[rows]
+            filled = _test_tile(
+                tile @ tile.T, members, places, first, second,
+                scales, roles, wanted, rules, slots, values, filled,
+            )  # fmt: skip
+    return slots, values[:filled]
+
+
+@kernel
+def _gather(
+    wanted: np.ndarray, first: int, second: int, side: int, roles: Roles, count: int
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The genes of two runs that have a test between them, the rows needed, and each row's place.
+
+    One spare row comes last.
+    """
+    genes = len(wanted)
+    involved = np.zeros(genes, np.bool_)
+    for a in range(first, min(first + side, genes)):
+        for b in range(second, min(second + side, genes)):
+            if wanted[a, b] or wanted[b, a]:
+                involved[a] = involved[b] = True
+    members, rows = np.empty(genes, np.int64), np.zeros(count + 1, np.int64)
+    places = np.full(count, -1)
+    found = size = 0
+    for gene in range(genes):
+        if involved[gene]:
+            members[found], rows[size], places[gene] = gene, gene, size
+            found, size = found + 1, size + 1
+            for row in roles.rows[roles.starts[gene] : roles.starts[gene + 1]]:
+                if places[row] < 0:
+                    rows[size], places[row] = row, size
+                    size += 1
+    return members[:found], rows[: size + 1], places
+
+
+@kernel
+def _test_tile(
+    matrix: np.ndarray,
+    members: np.ndarray,
+    places: np.ndarray,
+    first: int,
+    second: int,
+    scales: np.ndarray,
+    roles: Roles,
+    wanted: np.ndarray,
+    rules: Rules,
+    slots: np.ndarray,
+    values: np.ndarray,
+    filled: int,
+) -> int:
+    _, starts, strong, own = roles
+    test, drop_shared, limits, n = rules
+    checked, widest = len(limits) > 0, 0
+    variants = np.empty(len(roles.rows), np.int64)
+    for gene in members:
+        widest = max(widest, own[gene])
+        for i in range(starts[gene], starts[gene + 1]):
+            variants[i] = places[roles.rows[i]]
+    room = 2 * widest + 3 + checked * MOST_LINKED
+    nodes, work, slopes = np.empty(room, np.int64), np.empty((room, room)), np.empty((3, room))
+    out = np.empty(4)
+
+    for source in members:
+        x, start, k = places[source], starts[source], strong[source]
+        for target in members:
+            if not wanted[source, target] or (
+                first < second and (source < second) == (target < second)
+            ):
+                continue
+            given, shares = 0, False
+            for j in range(starts[target], starts[target] + own[target]):
+                shared = False
+                for i in range(start, start + k):
+                    shared |= abs(matrix[variants[i], variants[j]]) > SAME
+                shares |= shared
+                nodes[given] = variants[j]
+                given += test != PAPER and not (shared and checked)
+            if shares and drop_shared and not checked:
+                continue
+            y, size = places[target], given + k
+            for i in range(k):
+                nodes[given + i] = variants[start + i]
+            if checked:
+                linked = variants[start + own[source] : starts[source + 1]]
+                added = absorb_linked(matrix, y, nodes, size, linked, n, work)
+                given, size = given + added, size + added
+            if test == PACKAGE:
+                y = residualise(matrix, y, nodes, given, size, work, slopes[0])
+            if test >= PAPER:
+                made = inverse_variance(matrix, x, y, nodes[given:], k, n, work, slopes, out)
+            else:
+                made = joint(
+                    matrix, x, y, nodes, given, size, n, test == CONDITIONAL, limits, work, out
+                )
+            if made:
+                out[EFFECT] *= scales[target] / scales[source]
+                out[ERROR] *= scales[target] / scales[source]
+                for column in range(4):
+                    values[filled, column] = out[column]
+                slots[source, target] = filled
+                filled += 1
+    return filled
