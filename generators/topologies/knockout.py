@@ -14,7 +14,7 @@ import numpy as np
 from generators.topologies.fixed import listed
 from harness.errors import InputError
 from harness.model import Graph
-from harness.model.names import numbered
+from harness.model.names import numbered, pick
 
 PAIR_SDS = {"low": (0.09, 0.15), "high": (0.3, 0.5)}  # G's, and X's given G
 MEAN_G, INTERCEPT_X = 2.0, 1.0  # the paper does not give its own
@@ -44,7 +44,8 @@ def pair(*, relation: str, variance: str, effect: float) -> Graph:
 
 def array(*, genes: int, downstream: float, upstream: float, correlated: float) -> Graph:
     """A hidden factor drives G, the genes upstream of it and the correlated ones."""
-    names = numbered("g", genes - 1)
+    # One fixed shuffle, so that a name does not give its gene's kind away.
+    names = pick(numbered("g", genes - 1), np.random.default_rng(0).permutation(genes - 1))
     first, second, third = np.rint(np.cumsum([downstream, upstream, correlated]) * len(names))
     below, above = names[: int(first)], names[int(first) : int(second)]
     beside = names[int(second) : int(third)]

@@ -118,6 +118,11 @@ def group_of(labels: Sequence[str], column: str, level: str | None, notes: list[
         named = [level] if level in counts else level.split(",", 1)
         if absent := [label for label in named if label not in counts]:
             raise InputError(f"--group: {column} is never '{absent[0]}'; it holds {found}.")
+        if len(named) == 1 and len(levels) > 2:
+            raise InputError(
+                f"--group {column} needs two groups; it holds {found}. To compare two of them, "
+                f"give --group {column}={named[0]},CONTROLS."
+            )
         cases, controls = named[:1], named[1:] or [label for label in levels if label != named[0]]
     status = dict.fromkeys(controls, 0.0) | dict.fromkeys(cases, 1.0)
     sides = (

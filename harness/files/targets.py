@@ -10,7 +10,7 @@ import pandas as pd
 from harness.errors import InputError, listing
 from harness.files.tables import find_column, read_table, to_flags, to_numbers
 from harness.model import Graph, Targets, TargetsTruth
-from harness.model.names import pick, unique_names
+from harness.model.names import unique_names
 
 
 def read_targets(path: str | Path) -> Targets:
@@ -28,15 +28,14 @@ def read_truth(path: str | Path) -> TargetsTruth:
     named = [] if column is None else [name for name in column.unique() if name]
     if len(named) > 1:
         raise InputError(f"{path} must be about one knocked-out gene, not {listing(named)}.")
-    rows = np.flatnonzero([gene not in named for gene in listed.genes])
     effects = np.full(len(listed.genes), np.nan) if listed.effects is None else listed.effects
     return TargetsTruth(
         Graph.from_edges([], genes=[*listed.genes, *named]),
         knockout=named[0] if named else None,
-        genes=pick(listed.genes, rows),
-        downstream=listed.downstream[rows],
-        total_effects=effects[rows],
-    )
+        genes=listed.genes,
+        downstream=listed.downstream,
+        total_effects=effects,
+    ).among(gene for gene in listed.genes if gene not in named)
 
 
 def _targets(table: pd.DataFrame, path: str | Path) -> Targets:

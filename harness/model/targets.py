@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 
 from harness.errors import InputError
+from harness.model.names import pick
 from harness.model.result import Result
 from harness.model.truth import Truth
 
@@ -80,6 +81,15 @@ class TargetsTruth(Truth):
     genes: tuple[str, ...]
     downstream: np.ndarray
     total_effects: np.ndarray  # 0 unless downstream; NaN where unknown
+
+    def among(self, genes: Iterable[str]) -> TargetsTruth:
+        """The truth about these genes alone."""
+        kept = set(genes)
+        rows = np.flatnonzero([gene in kept for gene in self.genes])
+        vectors = self.downstream[rows], self.total_effects[rows]
+        return replace(
+            self, genes=pick(self.genes, rows), downstream=vectors[0], total_effects=vectors[1]
+        )
 
     @property
     def table(self) -> pd.DataFrame:

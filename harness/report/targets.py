@@ -23,6 +23,12 @@ CALLS = {
 
 def ranked_genes(page: Page, result: Targets, data: Dataset) -> None:
     """The leading genes' scores, and their effects or fold changes where the method gives them."""
+    if result.downstream is not None:
+        called, tested = result.downstream.sum(), np.count_nonzero(~np.isnan(result.ranks))
+        source = data.knockout or "the knock-out"
+        page.text(f"Called downstream of {source}: {called:,} of the {tested:,} genes tested.")
+    for note in result.notes:
+        page.warning(note)
     top = result.table.dropna(subset="score").head(MOST_DRAWN)
     if top.empty:
         return
@@ -46,8 +52,8 @@ def ranked_genes(page: Page, result: Targets, data: Dataset) -> None:
 
 def against_limma(page: Page, result: Targets, data: Dataset) -> None:
     """Figures 8 and 9 of Monneret et al., on the user's data."""
-    classical = infer("limma", data).table.set_index("gene")[["score", "log_fold_change"]]
-    table = result.table.join(classical, "gene", rsuffix="_limma")
+    classical = infer("limma", data).table[["gene", "score", "log_fold_change"]]
+    table = result.table.merge(classical, on="gene", suffixes=("", "_limma"))
     table = table.dropna(subset=["score", "score_limma"])
     if len(table) < 2:
         return
@@ -68,7 +74,7 @@ def against_limma(page: Page, result: Targets, data: Dataset) -> None:
     }
     ranks = pd.DataFrame(strengths).rank(method="first", ascending=False)
     lengths = np.arange(1, min(MOST_COMPARED, len(table)) + 1)
-    figure, axes = new_figure(panel=(5.6, 2.8))
+    figure, axes = new_figure(panel=(6.4, 3.2))
     styles = {}
     for (one, other), colour in zip(combinations(ranks, 2), COLOURS.values()):
         entries = np.sort(np.maximum(ranks[one], ranks[other]))

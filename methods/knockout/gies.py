@@ -13,6 +13,10 @@ from methods.knockout.greedy import search
 from methods.knockout.groups import knocked_out_samples, reasons, split_genes, without
 
 MOST_GENES = 300
+OVERFITTED = (
+    "With no more samples than genes, BIC admits many false edges and paths. "
+    "Raise penalty, or use marginal_ko."
+)
 
 
 def gies(data: Dataset, *, penalty: float, functional: bool) -> Targets:
@@ -54,4 +58,5 @@ def gies(data: Dataset, *, penalty: float, functional: bool) -> Targets:
         np.where(untested, np.nan, np.where(downstream, effects, 0)),
         {"reason": reason},
         extras={"edges": edges, "fit": {"gene": data.phenotype_names, "bic": scores[1:]}},
+        notes=(OVERFITTED,) if data.n <= len(data.phenotype_names) else (),
     )

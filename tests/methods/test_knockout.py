@@ -248,6 +248,11 @@ def test_gies_estimates_total_effects():
     np.testing.assert_allclose(ours, truth.total_effects, atol=0.1)
 
 
+def test_gies_warns_of_overfitting_with_few_samples(data):
+    assert harness.infer("gies", data).notes == ()
+    assert "Raise penalty" in harness.infer("gies", data.take(np.arange(19, 29))).notes[0]
+
+
 def test_gies_refuses_a_whole_array():
     with pytest.raises(harness.Unsuitable, match="up to 300 genes; the data have 1,000"):
         harness.infer("gies", harness.simulate("topology=knockout_array")[0])

@@ -59,6 +59,11 @@ def test_leaving_genes_out_or_adding_some_gains_nothing():
         harness.score(harness.Targets(["z"], [True]), TRUTH)
 
 
+def test_a_truth_can_be_narrowed_to_the_genes_studied():
+    values = harness.score(harness.Targets(["c", "a"], [False, True]), TRUTH.among("caG"))
+    assert (values["f1"], values["tested"]) == (1, 1)
+
+
 def test_scores_alone_leave_the_metrics_of_calls_undefined():
     values = harness.score(harness.Targets(GENES, None, [2, 1, 0, 0, 0]), TRUTH)
     assert np.isnan(values["f1"]) and values["auroc"] == 1
