@@ -1,3 +1,4 @@
+from .analysis.evidence import assess as assess
 from .analysis.inference import infer as infer
 from .errors import InputError as InputError
 from .errors import Unsuitable as Unsuitable

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from harness.errors import InputError
-from harness.model import Dataset
+from harness.model import Correlations, Dataset
 from harness.model import preparation as steps
 from harness.plugins.plugin import Plugin
 
@@ -18,6 +18,8 @@ class Preparation:
 
     def apply(self, data: Dataset, method: Plugin) -> tuple[Dataset, list[str]]:
         """The data for this method, and a sentence on each thing done to them."""
+        if isinstance(data, Correlations):
+            return data, []
         traits, notes = method.traits, list[str]()
         inputs = inputs_of(method)
         genotypes = bool(data.variant_names) and ("genotypes" in inputs or not method.built_in)

@@ -10,9 +10,10 @@ from typing import ClassVar
 import numpy as np
 import pandas as pd
 
+from harness.analysis.edges import EdgeColumn, Pair
 from harness.errors import InputError, Unsuitable, listing
 from harness.limits import require_memory
-from harness.model import Dataset, Network, Result
+from harness.model import Correlations, Dataset, Network, Result
 from harness.model.names import VARIANT_SUFFIX
 from harness.plugins.method import Map, serial_map
 
@@ -59,14 +60,18 @@ class SetResults(Result):
         require_memory(10 * len(index) ** 2, f"One network of all {len(self.networks):,} sets")
         calls, tested = np.zeros((2, len(index), len(index)), bool)
         scores = np.full(calls.shape, np.nan)
+        support: dict[Pair, float] = {}
         for network in self.networks.values():
+            if isinstance(column := network.details.get("support"), EdgeColumn):
+                support |= column.values
             block = np.ix_(*[[index[name] for name in network.names]] * 2)
             tested[block] |= True if network.tested is None else network.tested
             calls[block] |= False if network.calls is None else network.calls
             ranks = network.calls if network.scores is None else network.scores
             scores[block] = np.fmax(scores[block], ranks)  # type: ignore[arg-type]
         variants = [*kinds.values()].count("variant")
-        return Network(tuple(index), calls, scores, variants, tested, network.reciprocal)
+        details = {"support": EdgeColumn(tuple(index), support)} if support else {}
+        return Network(tuple(index), calls, scores, variants, tested, network.reciprocal, details)
 
 
 def run_sets(
@@ -117,9 +122,10 @@ def _run_set(
     data, rng = task
     if isinstance(data, str):
         return None, NOT_TESTED, data
-    calls = data.genotypes[:, 0]
-    if len(np.unique(calls[~np.isnan(calls)])) < 2:
-        return None, NOT_TESTED, "The variant is constant."
+    if not isinstance(data, Correlations):
+        calls = data.genotypes[:, 0]
+        if len(np.unique(calls[~np.isnan(calls)])) < 2:
+            return None, NOT_TESTED, "The variant is constant."
     try:
         network = run(data, rng, serial_map)
     except Unsuitable as reason:

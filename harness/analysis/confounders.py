@@ -1,0 +1,120 @@
+"""The MRPC paper's check: does a graph change once principal components join it as nodes?"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from scipy.linalg import eigh
+from scipy.special import betainc
+
+from harness.analysis.edges import SAME, as_columns, fate, marks_of, with_columns
+from harness.analysis.sets import Run
+from harness.errors import InputError, listing
+from harness.model import Dataset, Network
+from harness.model.names import locate, numbered, pick
+from harness.plugins.method import Map
+from harness.stats.correlation import unit_rows
+from harness.stats.multiple import adjust
+
+COMPONENTS = 10
+FDR, LEAST_R = 0.05, 0.3
+FEWEST_OTHER_GENES = 50  # the components of a network's own genes are their effects, not causes
+
+
+@dataclass(frozen=True)
+class Components:
+    scores: pd.DataFrame  # a row per sample of the data
+    genes: frozenset[str]  # that they summarise
+    associations: pd.DataFrame  # with the data's columns: the significant and strong ones
+
+    @classmethod
+    def of(cls, expression: Dataset, data: Dataset) -> Components:
+        variants = {*data.variant_names}
+        genes = [name for name in expression.phenotype_names if name not in variants]
+        _require_others(genes, ())
+        known = {*expression.sample_names}
+        if absent := [name for name in data.sample_names if name not in known]:
+            raise InputError(f"The expression matrix lacks the samples {listing(absent)}.")
+        rows = locate(data.sample_names, expression.sample_names, "sample")
+        units = unit_rows(_filled(expression.select(genes).take(rows).columns))
+        scores = _leading(units, min(COMPONENTS, data.n - 2))
+        names = numbered("PC", len(scores))
+        while not {*names}.isdisjoint(data.names):  # PC1 and PC2 are genes too
+            names = tuple(f"{name}_" for name in names)
+        table = pd.DataFrame(scores.T, data.sample_names, names)
+        return cls(table, frozenset(genes), _associations(data, scores, names))
+
+
+def with_confounder_check(
+    network: Network,
+    run: Run,
+    data: Dataset,
+    components: Components,
+    rng: np.random.Generator,
+    map: Map,
+) -> Network:
+    """Add `with_pcs`: each edge's fate beside the components that correlate with the data.
+
+    The table `confounders` lists those correlations, and `confounder_changes` what changed.
+    """
+    _require_others(components.genes, data.phenotype_names)
+    found = components.associations[components.associations["column"].isin(data.names)]
+    before = after = marks_of(network)
+    if added := tuple(dict.fromkeys(found["component"])):
+        scores = components.scores.loc[list(data.sample_names), list(added)].to_numpy().T
+        wider = data.replace(
+            np.concatenate([data.columns, scores]),
+            phenotype_names=data.phenotype_names + added,
+            packed=None,
+        )
+        after = {pair: None for pair in marks_of(run(wider, rng, map)) if not {*pair} & {*added}}
+    fates = {pair: fate(pair, before, after) for pair in before}
+    fates |= {pair: "new" for pair in after if pair not in before and pair[::-1] not in before}
+    once = {frozenset(pair): (*pair, what) for pair, what in reversed(fates.items())}
+    changes = [row for row in reversed(once.values()) if row[2] != SAME]
+    return with_columns(
+        network,
+        ["with_pcs"],
+        {pair: [what] for pair, what in fates.items()},
+        confounders=found.reset_index(drop=True),
+        confounder_changes=as_columns(("source", "target", "change"), changes),
+    )
+
+
+def _require_others(genes: Iterable[str], own: Iterable[str]) -> None:
+    if (others := len({*genes} - {*own})) < FEWEST_OTHER_GENES:
+        raise InputError(
+            f"The check for confounders needs a wider expression matrix: {FEWEST_OTHER_GENES} "
+            f"genes or more outside the network. This one has {others}."
+        )
+
+
+def _filled(variables: np.ndarray) -> np.ndarray:
+    """With each row's mean in its gaps."""
+    seen = ~np.isnan(variables)
+    means = np.nansum(variables, axis=1) / np.maximum(seen.sum(axis=1), 1)
+    return np.where(seen, variables, means[:, None])
+
+
+def _leading(units: np.ndarray, count: int) -> np.ndarray:
+    """The first principal components' scores, from the smaller of the two Gram matrices."""
+    wide = len(units) >= units.shape[1]
+    gram = units.T @ units if wide else units @ units.T
+    vectors = eigh(gram, subset_by_index=(len(gram) - count, len(gram) - 1))[1].T[::-1]
+    return unit_rows(np.ascontiguousarray(vectors if wide else vectors @ units))
+
+
+def _associations(data: Dataset, scores: np.ndarray, names: tuple[str, ...]) -> pd.DataFrame:
+    """Each column's correlations are over the samples in which it is known."""
+    seen = ~np.isnan(data.columns)
+    n = seen.sum(axis=1, keepdims=True).clip(3)
+    squares = seen @ (scores**2).T - (seen @ scores.T) ** 2 / n
+    r = unit_rows(_filled(data.columns)) @ scores.T / np.sqrt(squares.clip(1e-300))
+    p = betainc((n - 2 - data.adjusted_for).clip(1) / 2, 0.5, (1 - r * r).clip(0))
+    q = adjust(p, "fdr")
+    kept = np.nonzero((q <= FDR) & (abs(r) > LEAST_R))
+    labels = {"column": pick(data.names, kept[0]), "component": pick(names, kept[1])}
+    return pd.DataFrame(labels | {"r": r[kept], "p": p[kept], "q": q[kept]})

@@ -1,0 +1,109 @@
+"""Test a network's edges in a second cohort, at that cohort's real size."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+
+import numpy as np
+
+from harness.analysis.edges import Pair, as_columns, fate, marks_of, with_columns
+from harness.analysis.sets import NOT_TESTED, Run
+from harness.errors import InputError, Unsuitable
+from harness.model import Dataset, Network
+from harness.model.names import require_overlap
+from harness.plugins.method import Map
+from harness.stats.correlation import fisher_z, partial_correlation, pearson, two_sided_p
+
+ALPHA = 0.05
+REPLICATED, NOT_REPLICATED, OPPOSITE = "replicated", "not replicated", "opposite sign"
+HEADINGS = ("source", "target", "given", "r", "second_r", "second_n", "p", "replication", "rerun")
+
+
+def with_replication(
+    network: Network,
+    run: Run,
+    data: Dataset,
+    second: Dataset,
+    direct: bool,
+    rng: np.random.Generator,
+    map: Map,
+) -> Network:
+    """Add `replication`, `replication_p` and `rerun`; the table `replication` has the details.
+
+    An edge replicates if its partial correlation keeps its sign and has p ≤ ALPHA. If the method
+    claims `direct` effects, that is given the other parents and undirected neighbours of its head.
+    `rerun` is its fate when the method starts afresh on the second cohort.
+    """
+    marks, second = marks_of(network), _aligned(second, data)
+    try:
+        again = run(second, rng, map)
+        found = marks_of(again)
+    except Unsuitable:
+        again, found = None, {}
+    parents: dict[str, list[str]] = {name: [] for name in network.names}
+    for source, target in marks:
+        parents[target].append(source)
+    first_cohort, second_cohort = (dict(zip(d.names, d.columns)) for d in (data, second))
+    varying = {name for name, row in second_cohort.items() if len(np.unique(row[row == row])) > 1}
+    rows: dict[Pair, tuple] = {}
+    for pair in marks:
+        undirected = pair[::-1] in marks and not network.reciprocal
+        if undirected and pair[::-1] in rows:
+            continue
+        around = parents[pair[1]] + (parents[pair[0]] if undirected else [])
+        given = [name for name in dict.fromkeys(around) if direct and name not in pair]
+        r = _partial(first_cohort, pair, given, data.adjusted_for)[0]
+        second_r, n, p = np.nan, 0, np.nan
+        if varying.issuperset(pair) and all(name in second_cohort for name in given):
+            second_r, n, p = _partial(second_cohort, pair, given, second.adjusted_for)
+        verdict = NOT_REPLICATED if p > ALPHA else OPPOSITE if r * second_r < 0 else REPLICATED
+        rerun = fate(pair, marks, found) if again and varying.issuperset(pair) else NOT_TESTED
+        verdict = NOT_TESTED if np.isnan(p) else verdict
+        rows[pair] = (*pair, " ".join(given), r, second_r, n, p, verdict, rerun)
+    columns = {pair: (row[7], row[6], row[8]) for pair, row in rows.items()}
+    columns = {pair[::-1]: row for pair, row in columns.items()} | columns
+    table = as_columns(HEADINGS, list(rows.values()))
+    return with_columns(
+        network, ("replication", "replication_p", "rerun"), columns, replication=table
+    )
+
+
+def check_cohorts(data: Dataset, second: Dataset) -> None:
+    if not isinstance(second, Dataset):
+        raise InputError("The second cohort must be a harness.Dataset.")
+    require_overlap(data.phenotype_names, "genes", second.names, "the second cohort")
+
+
+def _aligned(second: Dataset, data: Dataset) -> Dataset:
+    """The first cohort's columns that the second has too, counting the same alleles."""
+    row = dict(zip(second.names, range(len(second.names))))
+    shared = data.select(name for name in data.names if name in row)
+    rows = np.array([row[name] for name in shared.names], dtype=np.int64)
+    columns = second.columns[rows]
+    if shared.alleles is not None and second.alleles is not None:
+        for variant, (counted, other) in enumerate(shared.alleles):
+            theirs = second.alleles[rows[variant]]
+            if counted != theirs[0] and (counted == theirs[1] or other == theirs[0]):
+                columns[variant] = 2 - columns[variant]
+    fields = {key: getattr(second, key) for key in ("group", "covariates", "covariate_names")}
+    return shared.replace(
+        columns,
+        sample_names=second.sample_names,
+        adjusted_for=second.adjusted_for,
+        packed=None,
+        **fields,
+    )
+
+
+def _partial(
+    cohort: dict[str, np.ndarray], pair: Pair, given: Collection[str], spent: int
+) -> tuple[float, int, float]:
+    """The partial correlation over the complete samples, their number, and Fisher's p."""
+    variables = np.array([cohort[name] for name in (*given, *pair)])
+    variables = np.ascontiguousarray(variables[:, ~np.isnan(variables).any(axis=0)])
+    size, n = len(given), variables.shape[1]
+    if n - spent - size <= 3:
+        return np.nan, n, np.nan
+    work = np.empty((size + 2, size + 2))
+    r = partial_correlation(pearson(variables), size, size + 1, np.arange(size), size, work)
+    return r, n, two_sided_p(fisher_z(r, n - spent, size)) if r else np.nan
