@@ -11,7 +11,7 @@ from harness.graphs.hill_climbing import hill_climb, restart_climb
 from harness.model import Dataset, Network
 from harness.stats.correlation import ALIASED, LARGEST_R, correlation_of
 from harness.stats.family_scores import bic_score
-from harness.stats.jit import boolean, inline_kernel, integer, kernel, lean_kernel
+from harness.stats.jit import inline_kernel, integer, kernel, lean_kernel
 from harness.stats.tails import log_t_tail
 from methods.constraint.independence import log_table, pair_scores
 
@@ -43,14 +43,16 @@ def mmhc(
     variants_first: bool,
     subsets: int,
     restarts: int,
+    beta: float,
 ) -> Network:
-    correlation, n, variants = correlation_of(data), data.effective_n, len(data.variant_names)
+    correlation = correlation_of(data, beta=beta)
+    n, variants = data.effective_n, len(data.variant_names)
     critical = _critical_squares(n, alpha, subsets.bit_length())
     roots = variants if variants_first else 0
     run = partial(search, correlation, n, roots, alpha, critical, subsets)
     dag, allowed, weakest, crowded, _ = run(False)
     if restarts:
-        restart_climb(bic_score(correlation, n, True), allowed, dag, restarts, rng)
+        restart_climb(bic_score(correlation, n), allowed, dag, restarts, rng)
     note = (
         f"{crowded:,} nodes had too many candidate neighbours to test given every subset of them, "
         "so only the smaller subsets were tried. Raise `subsets` to try more."
@@ -110,7 +112,7 @@ def search(
             allowed[x, y], allowed[y, x] = both and y >= roots, both and x >= roots
             weakest[x, y] = min(weakest[x, y], weakest[y, x])
     dag = np.zeros((count, count), np.bool_)
-    hill_climb(bic_score(correlation, n, boolean(True)), allowed, dag)
+    hill_climb(bic_score(correlation, n), allowed, dag)
     return dag, allowed, weakest, crowded, np.array(node.log)
 
 

@@ -147,7 +147,7 @@ def _best_move(search: Search) -> tuple[int, int, bool]:
 def _rescore(search: Search, score: Score, y: int) -> None:
     """Bring y's parents, score and gains up to date."""
     candidates = search.candidates[search.starts[y] : search.starts[y + 1]]
-    parents, gains, others = search.parents[y], search.gains[y], search.nodes
+    parents, gains = search.parents[y], search.gains[y]
     size = 0
     for x in candidates:
         gains[x] = -np.inf
@@ -158,11 +158,8 @@ def _rescore(search: Search, score: Score, y: int) -> None:
     search.families[y] = family_score(score, y, parents, size, search.work)
     if size + 1 < len(score.constants) and search.work[size, size] > 0:
         _score_additions(search, score, y, candidates)
-    for i in range(size):
-        for j in range(size - 1):
-            others[j] = parents[j + (j >= i)]
-        without = family_score(score, y, others, size - 1, search.work)
-        gains[parents[i]] = without - search.families[y]
+    if size:
+        _score_removals(search, score, y)
     top = -np.inf
     for x in candidates:
         top = max(top, gains[x])
@@ -201,6 +198,30 @@ def _score_additions(search: Search, score: Score, y: int, candidates: np.ndarra
         if lefts[c] > ALIASED * matrix[x, x]:
             gain = shared - weight * math.log(max(1 - solved[size, c] ** 2 / lefts[c], least))
             search.gains[y, x] = gain - score.volume * math.log(lefts[c]) if score.volume else gain
+
+
+@lean_kernel
+def _score_removals(search: Search, score: Score, y: int) -> None:
+    """From the inverse of the family's factor, a column for each parent, without refitting."""
+    work, column, size = search.work, search.solved[0], search.sizes[y]
+    left = work[size, size] ** -2 if work[size, size] else ALIASED * score.matrix[y, y] + TINY
+    weight = score.weights[size - 1]
+    shared = score.constants[size - 1] - score.constants[size]
+    shared += (score.weights[size] - weight) * math.log(left)
+    for i in range(size):
+        slope = precision = 0.0
+        for j in range(i, size):
+            value = 1.0 if j == i else 0.0
+            for k in range(i, j):
+                value -= work[j, k] * column[k]
+            column[j] = value * work[j, j]
+            slope += column[j] * work[size, j]
+            precision += column[j] ** 2
+        gain = shared
+        if precision:  # an aliased parent explains nothing
+            gain -= weight * math.log1p(slope**2 / (precision * left))
+            gain -= score.volume * math.log(precision)
+        search.gains[y, search.parents[y, i]] = gain
 
 
 @inline_kernel

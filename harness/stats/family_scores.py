@@ -26,16 +26,16 @@ class Score(NamedTuple):
 
 
 @kernel
-def bic_score(products: np.ndarray, n: int, unbiased: bool) -> Score:
+def bic_score(products: np.ndarray, n: int) -> Score:
     """The log-likelihood, less ½ ln n for each slope, the intercept and the variance.
 
-    The variance is the maximum-likelihood estimate, or else the `unbiased` one that bnlearn uses.
+    As in bnlearn, the likelihood is taken at the unbiased estimate of the variance.
     """
     sizes = max(min(len(products), n - 1), 1)
     constants = np.empty(sizes)
     for k in range(sizes):
-        divisor = n - k - 1 if unbiased else n
-        constants[k] = -(n * math.log(2 * math.pi / divisor) + divisor + (k + 2) * math.log(n)) / 2
+        df = n - k - 1
+        constants[k] = -(n * math.log(2 * math.pi / df) + df + (k + 2) * math.log(n)) / 2
     return Score(products, np.zeros(len(products)), constants, np.full(sizes, n / 2), 0.0)
 
 

@@ -31,8 +31,9 @@ def neo(
     fit: float,
     undecided: str,
     model_df: bool,
+    beta: float,
 ) -> Network:
-    matrix, variants = correlation_of(data), len(data.variant_names)
+    matrix, variants = correlation_of(data, beta=beta), len(data.variant_names)
     markers = strongest(candidate_markers(data), matrix[:variants, variants:], BEST_MARKERS)
     strength = abs(matrix[variants:, variants:])
     np.fill_diagonal(strength, 0)

@@ -33,8 +33,11 @@ class Walk(NamedTuple):
     queue: np.ndarray
 
 
-def qpso(data: Dataset, rng: np.random.Generator, *, fdr: float, restarts: int) -> Network:
-    correlation, n, variants = correlation_of(data), data.effective_n, len(data.variant_names)
+def qpso(
+    data: Dataset, rng: np.random.Generator, *, fdr: float, restarts: int, beta: float
+) -> Network:
+    correlation = correlation_of(data, beta=beta)
+    n, variants = data.effective_n, len(data.variant_names)
     marks, weakest = skeleton_search(correlation, n, LOND, fdr, True)
     orient(correlation, n, variants, marks, restarts, rng)
     shared = equivalence_class(marks, variants)

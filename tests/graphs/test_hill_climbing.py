@@ -15,7 +15,7 @@ SCORES = {
     "deal_N3": lambda products, n: deal_score(products, n, 3.0),
     "deal_N10": lambda products, n: deal_score(products, n, 10.0),
 }
-EVERY_SCORE = [*SCORES.values(), lambda products, n: bic_score(products, n, True)]
+EVERY_SCORE = [*SCORES.values(), bic_score]
 
 
 @pytest.fixture(scope="module")
@@ -82,7 +82,7 @@ def test_the_search_ends_at_a_local_optimum(seed, count, build):
 
 def test_restarts_improve_a_graph_wider_than_one_word_of_ancestors():
     variables, allowed = random_problem(0, 140, 300)
-    score, dag = bic_score(cross_products(variables), 300, False), np.zeros_like(allowed)
+    score, dag = bic_score(cross_products(variables), 300), np.zeros_like(allowed)
     first = hill_climb(score, allowed, dag)
     best = restart_climb(score, allowed, dag, 10, np.random.default_rng(0))
     assert best > first and best == pytest.approx(network_score(score, dag))

@@ -45,7 +45,7 @@ def test_variants_first_leaves_variants_without_parents(data):
 
 
 def test_restarts_find_a_better_dag(data):
-    score = bic_score(pearson(data.columns), data.n, True)
+    score = bic_score(pearson(data.columns), data.n)
     once, often = (harness.infer("mmhc", data, restarts=restarts).calls for restarts in (0, 50))
     assert network_score(score, often) > network_score(score, once)
     assert not reachable(often).diagonal().any()

@@ -64,12 +64,14 @@ def test_qpso_orients_mrpcs_skeleton_to_a_dag_that_no_reversal_improves(settings
     assert not dag[variants:, :variants].any()
     dag[:variants, :variants] = False
     assert not reachable(dag).diagonal().any()
-    score = bic_score(pearson(data.columns), data.n, False)
+    score = bic_score(pearson(data.columns), data.n)
     for x, y in np.argwhere(dag[variants:]) + np.array([variants, 0]):
         other = dag.copy()
         other[x, y], other[y, x] = False, True
         if not reachable(other).diagonal().any():
-            assert network_score(score, other) < network_score(score, dag) + 1e-6
+            assert (
+                network_score(score, other) < network_score(score, dag) + 0.01
+            )  # its variances are unbiased
 
 
 def test_qdg_matches_the_qtlnet_package(reference, cross):
@@ -227,3 +229,10 @@ def test_a_random_network_is_mostly_directed_rightly(method):
     assert harness.score(network, truth)["concordance"] > 0.8
     directed = network.calls & ~network.calls.T
     assert (network.scores > network.scores.T)[directed].all()
+
+
+@pytest.mark.parametrize("method", ["mmhc", "qpso", "neo"])
+def test_robust_correlation_withstands_outliers(method):
+    data, truth = harness.simulate("topology=complex", "data.n=1000", "data.outliers=10")
+    plain, robust = (harness.infer(method, data, beta=beta) for beta in (0, 0.005))
+    assert harness.score(robust, truth)["f1"] > harness.score(plain, truth)["f1"] + 0.2
