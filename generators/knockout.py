@@ -48,7 +48,7 @@ def knockout(
 
     def settled(inputs: np.ndarray, sizes: np.ndarray) -> np.ndarray:
         outputs = inputs.copy()
-        propagate(outputs, rows, coins, sizes, *equations.structure)
+        propagate(outputs, rows, coins, sizes, 0.0, *equations.structure)
         return outputs
 
     cut = effects * (graph.targets != target)

@@ -12,4 +12,12 @@ options:
   confounder_strength: {default: 0.3, min: 0, below: 1, help: the share of a reached gene's noise variance that the factors supply}
   confounder_reach: {default: 0.5, min: 0, max: 1, help: "the share of genes that each factor reaches, two at least"}
   outliers: {default: 0, min: 0, help: "samples whose phenotypes are replaced by U(80, 100)"}
+  measurement_error: {default: 0.0, min: 0, below: 1, help: the share of each measurement's variance that is error}
+  heavy_tails: {default: 0.0, min: 0, below: 0.5, help: "Student's t noise with 1/heavy_tails degrees of freedom"}
+  skew: {default: 0.0, min: -20, max: 20, help: "gamma noise of this skewness; 2 is exponential"}
+  nonlinearity: {default: 0.0, min: 0, max: 1, help: "the share of a gene's effect on its children that is V-shaped"}
+  pleiotropy: {default: 0.0, min: 0, max: 1, help: "the share of acting variants that also act, unrecorded, on another gene"}
+  linkage: {default: 0.0, min: 0, below: 1, help: the latent correlation of neighbouring variants' alleles}
+  stratification: {default: 0.0, min: 0, below: 1, help: "Fst of two hidden populations, which differ in every gene too"}
+  missing: {default: 0.0, min: 0, below: 1, help: "the share of phenotype values that are missing, completely at random"}
   standardize: {default: false, help: scale each phenotype to mean 0 and variance 1}

@@ -54,7 +54,7 @@ def equations_of(graph: Graph) -> Equations:
         np.where(free, 0, graph.effects),
         free * graph.weights,
         len(children) - len(np.unique(blocks)),
-        (children[ranked], block_starts, arcs, arc_starts, scaled),
+        (children[ranked], block_starts, arcs, arc_starts, scaled, variants),
     )
 
 
@@ -97,11 +97,13 @@ def propagate(
     rows: np.ndarray,
     coins: np.ndarray,
     effects: np.ndarray,
+    nonlinearity: float,
     order: np.ndarray,
     block_starts: np.ndarray,
     arcs: np.ndarray,
     arc_starts: np.ndarray,
     scaled: np.ndarray,
+    variants: int,
 ) -> None:
     """Add each node's parents to it, in place. Scaling a node rescales its `effects` too.
 
@@ -109,9 +111,13 @@ def propagate(
     """
     n = values.shape[1]
     slot = np.full(len(rows), -1)  # a node's place in the current block
+    acting = np.empty_like(values) if nonlinearity else values  # a node as its children feel it
     for node in range(len(rows)):
-        if scaled[node] and arc_starts[node] == arc_starts[node + 1]:
-            _scale(values[rows[node]])
+        if arc_starts[node] == arc_starts[node + 1]:
+            if scaled[node]:
+                _scale(values[rows[node]])
+            if nonlinearity:
+                _bend(values[rows[node]], acting[rows[node]], nonlinearity * (node >= variants))
     for block in range(len(block_starts) - 1):
         members = order[block_starts[block] : block_starts[block + 1]]
         for place, node in enumerate(members):
@@ -120,7 +126,7 @@ def propagate(
             child = values[rows[node]]
             for arc in range(arc_starts[node], arc_starts[node + 1]):
                 if slot[arcs[arc, 0]] < 0:
-                    parent, effect = values[rows[arcs[arc, 0]]], effects[arcs[arc, 1]]
+                    parent, effect = acting[rows[arcs[arc, 0]]], effects[arcs[arc, 1]]
                     for i in range(n):
                         child[i] += effect * parent[i]
         if len(members) > 1:
@@ -132,6 +138,8 @@ def propagate(
                 sd = _scale(values[rows[node]])
                 for arc in range(arc_starts[node], arc_starts[node + 1]):
                     effects[arcs[arc, 1]] /= sd
+            if nonlinearity:
+                _bend(values[rows[node]], acting[rows[node]], nonlinearity * (node >= variants))
 
 
 @kernel
@@ -178,13 +186,31 @@ def _settle_block(
 
 
 @kernel
+def _bend(values: np.ndarray, bent: np.ndarray, share: float) -> None:
+    """Give this share of the variance to a V around the mean, which no correlation can see."""
+    mean, sd = _moments(values)
+    for i in range(len(values)):
+        bent[i] = abs(values[i] - mean)
+    centre, spread = _moments(bent)
+    straight, folded = math.sqrt(1 - share), math.sqrt(share) * sd / spread if spread > 0 else 0.0
+    for i in range(len(values)):
+        bent[i] = mean + straight * (values[i] - mean) + folded * (bent[i] - centre)
+
+
+@kernel
 def _scale(values: np.ndarray) -> float:
     """Divide by the standard deviation, and return it."""
+    sd = _moments(values)[1]
+    for i in range(len(values)):
+        values[i] /= sd
+    return sd
+
+
+@kernel
+def _moments(values: np.ndarray) -> tuple[float, float]:
     total = squares = 0.0
     for value in values:
         total += value
         squares += value * value
-    sd = math.sqrt(squares / len(values) - (total / len(values)) ** 2)
-    for i in range(len(values)):
-        values[i] /= sd
-    return sd
+    mean = total / len(values)
+    return mean, math.sqrt(max(squares / len(values) - mean**2, 0))
