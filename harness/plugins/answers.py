@@ -47,11 +47,14 @@ def nodes_of(wanted: Any, names: tuple[str, ...]) -> np.ndarray:
 
 def _network(columns: Mapping[str, np.ndarray], data: Dataset) -> Network:
     sources, targets = (nodes_of(columns[key], data.names) for key in ("source", "target"))
-    loose = ~_numbers(columns, "directed", 1).astype(bool) if "directed" in columns else slice(0)
+    loose = _numbers(columns, "directed", np.ones(len(sources))) == 0
     calls = np.zeros((len(data.names),) * 2, bool)
     scores = np.full(calls.shape, -np.inf)
     given = _numbers(columns, "score", np.ones(len(sources)))
-    calls[sources, targets] = calls[targets[loose], sources[loose]] = True
+    called = _numbers(columns, "called", np.ones(len(sources))) > 0
+    calls[sources[called], targets[called]] = calls[
+        targets[called & loose], sources[called & loose]
+    ] = True
     scores[targets[loose], sources[loose]] = given[loose]
     scores[sources, targets] = given
     return Network(data.names, calls, scores)

@@ -101,7 +101,6 @@ class Command(Source):
 
     def _run(self, data: Dataset, values: dict[str, Any]) -> Any:
         from harness.files.export import write_input
-        from harness.files.results import read_result
 
         with TemporaryDirectory(prefix="mendelbench-") as folder:
             out = Path(folder, "result.csv")
@@ -123,4 +122,15 @@ class Command(Source):
             if done.returncode:
                 last = done.stderr.strip().rpartition("\n")[2]
                 raise ProgramError(f"{self.name} ended with status {done.returncode}. {last}")
-            return read_result(out) if out.exists() else None
+            return _read_result(out) if out.exists() else None
+
+
+def _read_result(file: Path) -> dict[str, Any]:
+    from harness.files.tables import read_table, to_flags, to_numbers
+
+    readers: dict[str, Any] = dict.fromkeys(("directed", "called", "downstream"), to_flags)
+    readers |= dict.fromkeys(("score", "effect"), to_numbers)
+    return {
+        name: readers[name.lower()](column, file) if name.lower() in readers else column
+        for name, column in read_table(file).items()
+    }

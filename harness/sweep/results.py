@@ -2,16 +2,20 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 import pyarrow as pa
+import pyarrow.csv
 import pyarrow.parquet as pq
 import yaml
 
 from harness.errors import InputError
+from harness.files.output import restored
 from harness.plugins.catalog import names, read_conf
 from harness.sweep.experiment import require_known_format
 
@@ -40,15 +44,17 @@ class Results:
     @cached_property
     def summary(self) -> pd.DataFrame:
         """A row per cell, method and metric. `replicates` counts those where it is defined."""
-        schema = self._open("replicates").schema_arrow
-        text = [field.name for field in schema if field.type == pa.string()]
-        return pd.read_csv(
-            self.folder / "summary.csv",
-            dtype=dict.fromkeys([*text, "metric"], str),
-            keep_default_na=False,
-            na_values=[""],
-            float_precision="round_trip",
+        labels = list(self._open("units").schema_arrow)[: len(self.settings) + 1]
+        types = {field.name: field.type for field in labels} | {"metric": pa.string()}
+        types |= dict.fromkeys(("mean", "sd", "se"), pa.float64())
+        options = pyarrow.csv.ConvertOptions(
+            column_types=types, null_values=[""], strings_can_be_null=True
         )
+        with self._reading("summary.csv") as file:
+            table = pyarrow.csv.read_csv(file, convert_options=options).to_pandas()
+        for name in (name for name, kind in types.items() if kind == pa.string()):
+            table[name] = table[name].map(restored, "ignore")
+        return table
 
     @cached_property
     def replicates(self) -> pd.DataFrame:
@@ -79,13 +85,13 @@ class Results:
     @cached_property
     def settings(self) -> list[str]:
         """The columns that identify a cell."""
-        columns = list(self.summary.columns)
-        return columns[: columns.index("method")]
+        columns = self._open("units").schema_arrow.names
+        return list(columns[: columns.index("method")])
 
     @cached_property
     def varied(self) -> list[str]:
         """The settings that take several values. One that some cells merely lack does not count."""
-        return [key for key in self.settings if self.summary[key].nunique() > 1]
+        return [key for key in self.settings if self.units[key].nunique() > 1]
 
     @property
     def methods(self) -> list[str]:
@@ -136,10 +142,15 @@ class Results:
         return f"Results({str(self.folder)!r})"
 
     def _open(self, name: str) -> pq.ParquetFile:
+        with self._reading(f"{name}.parquet") as file:
+            return pq.ParquetFile(file)
+
+    @contextmanager
+    def _reading(self, name: str) -> Iterator[Path]:
         try:
-            return pq.ParquetFile(self.folder / f"{name}.parquet")
+            yield self.folder / name
         except (OSError, pa.ArrowException):
             raise InputError(
-                f"{self.folder / name}.parquet is missing or damaged. "
+                f"{self.folder / name} is missing or damaged. "
                 f"To rebuild it, run: {self.record['command']}"
             ) from None

@@ -69,7 +69,7 @@ def test_a_cluster_gives_the_local_rows_though_a_worker_is_killed(cluster, sweep
 
     with closing(open_executor(scheduler=address)) as executor:
         executor.client.wait_for_workers(2, timeout=120)
-        killer = threading.Thread(target=kill_midway)
+        killer = threading.Thread(target=kill_midway, daemon=True)
         killer.start()
         far = rows(sweep(words, "far", executor))
         assert not killer.is_alive()

@@ -104,7 +104,7 @@ def test_spawned_generators_and_a_users_own_parts_keep_the_seed_promise(sweep, r
     Path("parts.py").write_text(
         "import harness\n"
         "def ring(size=3):\n"
-        "    return harness.Graph.from_edges((f'G{i}', f'G{(i + 1) % size}') for i in range(size))\n"
+        "    return harness.Graph.from_edges((f'G{i}', f'G{(i+1) % size}') for i in range(size))\n"
         "def noise(graph, rng, n=20):\n"
         "    values = rng.spawn(1)[0].normal(size=(n, len(graph.genes)))\n"
         "    return harness.Dataset(values, phenotype_names=graph.genes), harness.Truth(graph)\n"
@@ -118,7 +118,9 @@ def test_spawned_generators_and_a_users_own_parts_keep_the_seed_promise(sweep, r
     assert pieced["top"].nunique() == 8
 
 
-@pytest.mark.parametrize("fixture", sorted(Path(__file__).parent.glob("format-*")), ids=str)
+@pytest.mark.parametrize(
+    "fixture", sorted(Path(__file__).parent.glob("format-*")), ids=lambda p: p.name
+)
 def test_a_folder_of_each_format_opens_whole(fixture, cli):
     shutil.copytree(fixture, "old")
     results = harness.Results("old")

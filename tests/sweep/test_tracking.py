@@ -50,7 +50,7 @@ def test_two_sweeps_share_a_new_store_and_its_server_takes_a_finished_folder(
     command = [PROGRAMS / "mendelbench", "ui", "--port", str(port)]
     server = subprocess.Popen(command, start_new_session=True, stdout=subprocess.DEVNULL)
     try:
-        sweep("data.n=range(50,53) method=pc replicates=2", "later")
+        sweep("data.n=range(50,53) method=random replicates=2", "later")
         wait_until(lambda: listening(port))
         monkeypatch.setenv("MLFLOW_TRACKING_URI", f"http://127.0.0.1:{port}")
         monkeypatch.setenv("MLFLOW_HTTP_REQUEST_TIMEOUT", "60")
@@ -58,7 +58,7 @@ def test_two_sweeps_share_a_new_store_and_its_server_takes_a_finished_folder(
         assert cli("report", "--track", "later", "out")[0] == 0
         client, runs = runs_in(f"http://127.0.0.1:{port}")
         assert len(client.search_runs([runs["out"].info.experiment_id])) == 8 + 2  # no repeats
-        assert len(client.get_metric_history(runs["pc"].info.run_id, "recall")) == 3
+        assert len(client.get_metric_history(runs["random"].info.run_id, "recall")) == 3
     finally:
         os.killpg(server.pid, signal.SIGKILL)
         server.wait()

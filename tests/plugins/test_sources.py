@@ -1,0 +1,155 @@
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import harness
+from harness.plugins.catalog import find, names
+from harness.plugins.r import RError
+
+EXAMPLES = Path(__file__).parents[2] / "docs" / "examples"
+RSCRIPT = shutil.which(os.environ.get("MENDELBENCH_RSCRIPT") or "Rscript")
+needs_r = pytest.mark.skipif(not RSCRIPT, reason="R is not installed")
+ODD_NAMES = ['a "b"', "é; system('x')", "=1"]
+ODD = harness.Dataset(np.random.default_rng(0).normal(size=(20, 3)), phenotype_names=ODD_NAMES)
+
+
+@needs_r
+def test_the_documented_examples_reach_a_leaderboard(cli):
+    if subprocess.run([RSCRIPT, "-e", "library(bnlearn)"], capture_output=True).returncode:
+        pytest.skip("the R package bnlearn is not installed")
+    program = (
+        f"command:'{sys.executable}' '{EXAMPLES}/nearest.py' {{phenotypes}} {{out}} {{cut=0.2}}"
+    )
+    own = [f"{EXAMPLES}/causal_learn.py:learn_pc", f"{EXAMPLES}/bnlearn.R:hill_climb", program]
+    words = "run topology=star data.n=2000 method=random nearest.cut=0.2,0.99 replicates=4"
+    added = [word for method in own for word in ("--add", method)]
+    assert cli(*words.split(), *added, "--out", "out", "--no-tracking", "--jobs", 1)[0] == 0
+    board = pd.read_csv("out/tables/leaderboard.csv", index_col="method")
+    assert board["directed_f1"]["hill_climb"] > 0.9
+    assert board["directed_f1"]["learn_pc"] > 0.4
+    assert board["recall"][["nearest(cut=0.2)", "nearest(cut=0.99)"]].tolist() == [0.5, 0]
+    assert board["inputs"]["learn_pc"] == "genotypes, phenotypes"
+    assert board["inputs"]["nearest(cut=0.2)"] == "phenotypes"
+    assert "learn_pc against the others" in Path("out/report.html").read_text()
+
+
+@needs_r
+def test_r_gets_names_options_and_a_seed_in_one_process_that_is_replaced_if_it_dies():
+    Path("lib.R").write_text("last <- function(x) x[length(x)]\n")
+    Path("m.R").write_text(
+        'source("lib.R")\n'
+        'my.method <- function(data, lambda = 1e-1, how = "fine", max.k = c(1, 2), n = data$n) {\n'
+        '  cat("chatter without a line end")\n'
+        '  if (how == "stop") stop("no luck")\n'
+        '  if (how == "quit") quit(status = 3)\n'
+        "  genes <- colnames(data$phenotypes)\n"
+        "  data.frame(from = genes[1:2], to = last(genes),\n"
+        "             score = c(Sys.getpid(), runif(1) + lambda + sum(max.k)))\n"
+        "}\n"
+    )
+    method = find("method", "m.R:my.method")
+    defaults = {name: option.default for name, option in method.options.items()}
+    assert defaults == {"lambda": 0.1, "how": "fine", "max.k": [1, 2]}
+    first = harness.infer(method, ODD).edges
+    assert (first["source"].tolist(), first["target"][0]) == (ODD_NAMES[:2], "=1")
+    changed = harness.infer(method, ODD, **{"lambda": 1.1, "max.k": [5, 5]}).edges
+    assert (changed["score"] - first["score"]).tolist() == pytest.approx([0, 8])
+    for how, message in {"stop": "no luck", "quit": "status 3"}.items():
+        with pytest.raises(RError, match=message):
+            harness.infer(method, ODD, how=how)
+    assert harness.infer(method, ODD).edges["score"][1] == first["score"][1]
+    before = method.fingerprint
+    Path("lib.R").write_text("last <- function(x) x[3]\n")
+    assert find("method", "m.R:my.method").fingerprint != before
+
+
+def test_without_r_the_message_says_what_to_install(monkeypatch):
+    monkeypatch.setenv("MENDELBENCH_RSCRIPT", "no-such-program")
+    Path("m.R").write_text("f <- function(data) 1")
+    with pytest.raises(harness.InputError, match="Install R"):
+        find("method", "m.R:f")
+
+
+def test_a_programs_arguments_never_meet_a_shell():
+    Path("echo.py").write_text("import sys\nsys.exit(repr(sys.argv[2:]))\n")
+    method = f"command:'{sys.executable}' echo.py {{out}} '$HOME; ls' --x={{word=a}}"
+    with pytest.raises(Exception, match="status 1") as failure:
+        harness.infer(method, ODD, word="b c `d`")
+    assert "['$HOME; ls', '--x=b c `d`']" in str(failure.value)
+
+
+def test_an_installed_package_offers_a_method_by_its_entry_point(monkeypatch, cli):
+    Path("site/lab-1.0.dist-info").mkdir(parents=True)
+    Path("site/lab-1.0.dist-info/METADATA").write_text("Name: lab\nVersion: 1.0\n")
+    Path("site/lab-1.0.dist-info/entry_points.txt").write_text(
+        "[mendelbench.methods]\nfull = lab:f"
+    )
+    Path("site/lab.py").write_text("def f(data, fill=1):\n    return [[fill] * 3] * 3\n")
+    monkeypatch.syspath_prepend("site")
+    assert len(harness.infer("full", ODD).edges) == 3
+    assert "full.fill" in cli("list", "methods", "full")[1]
+
+
+def test_a_function_object_and_its_closure_reach_the_workers():
+    cut = 0.3
+
+    def mine(data, shift=0.0):
+        return abs(np.corrcoef(data.phenotypes, rowvar=False)) > cut + shift
+
+    results = harness.run("mine.shift=0,1", methods=[mine], replicates=3, jobs=1)
+    assert results.methods == ["mine(shift=0)", "mine(shift=1)"]
+    assert results.means("recall")["recall"].tolist() == [0.5, 0]
+
+
+@pytest.mark.parametrize(
+    ("code", "message"),
+    [
+        ("def mine(data:", "does not import: SyntaxError"),
+        ("import no_such_package", "No module named 'no_such_package'"),
+        ("def mien(data): pass", "Did you mean mien"),
+        ("def mine(data, needed): pass", "needs a value for mine.needed"),
+        ("def mine(data): pass", "mine returned nothing"),
+    ],
+)
+def test_a_broken_plug_in_stops_the_sweep_before_it_is_under_way(cli, code, message):
+    Path("methods.py").write_text(code)
+    status, _, error = cli("run", "--add", "methods.py:mine", "--no-tracking", "--jobs", 1)
+    assert status == 2
+    assert message in error
+    assert not list(Path().glob("results/*/chunks"))
+
+
+def test_a_users_module_that_hides_one_of_ours_is_named():
+    Path("generators.py").write_text("")
+    done = subprocess.run(
+        [sys.executable, "-c", "import harness; harness.simulate()"], capture_output=True, text=True
+    )
+    assert "generators.py hides mendelbench's package 'generators'" in done.stderr
+
+
+@pytest.mark.parametrize("method", names("method"))
+def test_every_built_in_passes_the_checks(cli, method):
+    status, output, error = cli("check", method, "replicates=1")
+    assert status == 0, output + error
+
+
+def test_check_finds_each_dependence(cli):
+    Path("m.py").write_text(
+        "import numpy as np\n"
+        "def first(data): return np.eye(7, k=1, dtype=bool)\n"
+        "def named(data): return np.greater.outer(*[np.array(data.phenotype_names)] * 2)\n"
+        "def large(data): return np.greater.outer(*[data.phenotypes.std(axis=0)] * 2)\n"
+        "def unseeded(data): return np.random.default_rng().random((7, 7))\n"
+    )
+    for name, word in {"first": "order", "named": "names", "large": "units"}.items():
+        status, output, _ = cli("check", f"m.py:{name}")
+        (line,) = (line for line in output.splitlines() if "differs" in line)
+        assert (status, word in line) == (0, True)
+    status, output, _ = cli("check", "m.py:unseeded")
+    assert (status, "FAILS" in output) == (1, True)
