@@ -83,15 +83,15 @@ class Supervisor:
             process_group=0,
         )
         self.pool = ProcessPoolExecutor(
-            1, initializer=os.setpgid, initargs=(0, self.watchdog.pid), env=ONE_THREAD
+            1, initializer=_join_group, initargs=(self.watchdog.pid,), env=ONE_THREAD
         )
         return self.pool
 
     def _stop(self) -> None:
         with self.lock:
             if self.pool is not None:
-                self.pool.shutdown(kill_workers=True)
                 self.watchdog.communicate()
+                self.pool.shutdown()
                 self.pool = None
 
     def _overrun(self, future: Future[list[Chunk]], timeout: float) -> tuple[int, int] | None:
@@ -116,6 +116,13 @@ def _run_batch(batch: Batch, heartbeat_file: str) -> list[Chunk]:
         return run_batch(batch, heartbeat_file)
     except InputError as error:
         raise InputError(str(error)) from None
+
+
+def _join_group(watchdog: int) -> None:
+    try:
+        os.setpgid(0, watchdog)
+    except OSError:  # the sweep has already ended
+        os._exit(1)
 
 
 def _cause_of_death(error: Exception) -> str:
