@@ -13,8 +13,15 @@ import yaml
 from harness.errors import InputError, unknown
 from harness.fingerprint import ROOT
 from harness.plugins.options import Option, existing_file
-from harness.plugins.plugin import Plugin, parameters
-from harness.plugins.sources import BuiltIn, LiveFunction, PythonFile, PythonModule, Source
+from harness.plugins.plugin import Plugin
+from harness.plugins.sources import (
+    REQUIRED,
+    BuiltIn,
+    LiveFunction,
+    PythonFile,
+    PythonModule,
+    Source,
+)
 
 CONF = ROOT / "conf"
 NOUNS = {"data": "data generator"}
@@ -58,7 +65,7 @@ def find(group: str, spec: Spec, base: Path = Path()) -> Plugin:
     if callable(spec):
         name = getattr(spec, "__name__", None) or getattr(spec, "func", type(spec)).__name__
         name = name.strip("<>")
-        return _users_own(group, name, LiveFunction.of(spec, name), spec)
+        return _users_own(group, name, LiveFunction.of(spec, name))
     spec = str(spec)
     original, at, alias = spec.rpartition("@")
     if at and alias.isidentifier():
@@ -67,11 +74,11 @@ def find(group: str, spec: Spec, base: Path = Path()) -> Plugin:
         from harness.plugins.command import Command
 
         command = Command.parse(spec.removeprefix("command:"), base)
-        return _users_own(group, command.name, command, command.load())
+        return _users_own(group, command.name, command)
     place, colon, function = spec.rpartition(":")
     if colon and function.replace(".", "_").isidentifier():
         source = _source(group, place, function, base)
-        return _users_own(group, function.replace(".", "_"), source, source.load())
+        return _users_own(group, function.replace(".", "_"), source)
     if spec.endswith(SCRIPTS):
         raise InputError(f"Name the function in that file too: {group}={spec}:my_function")
     if spec in names(group):
@@ -113,20 +120,18 @@ def _source(group: str, place: str, function: str, base: Path) -> Source:
     return RFunction(file, function)
 
 
-def _users_own(group: str, name: str, source: Source, function: Callable[..., Any]) -> Plugin:
+def _users_own(group: str, name: str, source: Source) -> Plugin:
     """Its keyword arguments are its options."""
-    signature = parameters(function)
+    defaults = source.defaults(ARITY.get(group, 0))
     options = {
-        key: Option(None, type="any", required=True)
-        if parameter.default is parameter.empty
-        else Option(parameter.default, type="any")
-        for key, parameter in list(signature.items())[ARITY.get(group, 0) :]
-        if key not in SUPPLIED
-        and parameter.kind not in (parameter.VAR_POSITIONAL, parameter.VAR_KEYWORD)
-        and (parameter.default is parameter.empty or _is_plain(parameter.default))
+        key: Option(
+            None if default is REQUIRED else default, type="any", required=default is REQUIRED
+        )
+        for key, default in defaults.items()
+        if key not in SUPPLIED and (default is REQUIRED or _is_plain(default))
     }
     traits: dict[str, Any] = {"name": name, "tolerates": ["constant", "duplicate"]}
-    if group == "data" and "graph" in signature:
+    if group == "data" and "graph" in defaults:
         traits["topology"] = built_in("data", "linear").traits["topology"]
     return Plugin(group, name, source, options, traits)
 

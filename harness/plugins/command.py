@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import inspect
 import re
 import shlex
 import shutil
@@ -16,7 +15,7 @@ from typing import TYPE_CHECKING, Any
 from harness.errors import InputError
 from harness.fingerprint import digest, file_digest, local_modules
 from harness.plugins.options import parse_values, show
-from harness.plugins.sources import Source, moved, signature_with
+from harness.plugins.sources import REQUIRED, Source, moved
 
 if TYPE_CHECKING:
     from numpy.random import Generator
@@ -69,18 +68,20 @@ class Command(Source):
         return "command:" + shlex.join(map(str, self.words))
 
     def load(self) -> Callable[..., Any]:
-        found = (match for word in self.words for match in PLACEHOLDER.finditer(str(word)))
-        defaults = {
-            match[1]: parse_values(match[1], match[2])[0] if match[2] else inspect.Parameter.empty
-            for match in found
-            if match[1] not in SUPPLIED
-        }
+        defaults = self.defaults()
 
         def call(data: Dataset, rng: Generator, **options: Any) -> Any:
             return self._run(data, defaults | options | {"seed": int(rng.integers(2**31 - 1))})
 
-        call.__signature__ = signature_with(defaults)  # type: ignore[attr-defined]
         return call
+
+    def defaults(self, leading: int = 0) -> dict[str, Any]:
+        found = (match for word in self.words for match in PLACEHOLDER.finditer(str(word)))
+        return {
+            match[1]: parse_values(match[1], match[2])[0] if match[2] else REQUIRED
+            for match in found
+            if match[1] not in SUPPLIED
+        }
 
     def files(self) -> list[Path]:
         """The user's files that it needs; an interpreter named by its path is not among them."""

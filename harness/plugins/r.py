@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import atexit
-import inspect
 import os
 import re
 import shutil
@@ -22,7 +21,7 @@ import numpy as np
 
 from harness.errors import InputError, unknown
 from harness.fingerprint import digest
-from harness.plugins.sources import Source, moved, signature_with
+from harness.plugins.sources import REQUIRED, Source, moved
 
 if TYPE_CHECKING:
     from harness.model import Dataset
@@ -50,15 +49,17 @@ class RFunction(Source):
         return f"{self.path}:{self.function}"
 
     def load(self) -> Callable[..., Any]:
-        session = _session(self.path, self.function, self.fingerprint(), os.getpid())
+        session = self._session()
 
         def call(data: Dataset, rng: np.random.Generator, **options: Any) -> Any:
             seed = int(rng.integers(2**31 - 1))
             answer = session.ask({"data": _study(data), "seed": seed, "options": options})
             return _as_python(answer)
 
-        call.__signature__ = signature_with(session.defaults)  # type: ignore[attr-defined]
         return call
+
+    def defaults(self, leading: int) -> dict[str, Any]:
+        return self._session().defaults
 
     def files(self) -> list[Path]:
         """The file, and those that it reads by `source("...")`, however indirectly."""
@@ -74,6 +75,9 @@ class RFunction(Source):
 
     def under(self, root: Path) -> RFunction:
         return replace(self, path=moved(self.path, root))
+
+    def _session(self) -> Session:
+        return _session(self.path, self.function, self.fingerprint(), os.getpid())
 
 
 class Session:
@@ -92,7 +96,7 @@ class Session:
         if "defaults" not in loaded:
             raise unknown(f"function in {path.name}", function, loaded["functions"])
         self.defaults = {name: _option(value) for name, value in dict(loaded["defaults"]).items()}
-        self.defaults |= dict.fromkeys(loaded["required"], inspect.Parameter.empty)
+        self.defaults |= dict.fromkeys(loaded["required"], REQUIRED)
 
     def ask(self, request: Mapping[str, Any]) -> Any:
         if self.process is None:

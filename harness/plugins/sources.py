@@ -9,7 +9,7 @@ import pickle
 import sys
 import sysconfig
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
@@ -18,6 +18,8 @@ from typing import Any
 
 from harness.errors import InputError, unknown
 from harness.fingerprint import ROOT, code_fingerprint, digest, local_modules, module_file
+
+REQUIRED = inspect.Parameter.empty
 
 
 class Source(ABC):
@@ -31,6 +33,14 @@ class Source(ABC):
     @abstractmethod
     def fingerprint(self) -> str:
         """Changes when the code does."""
+
+    def defaults(self, leading: int) -> dict[str, Any]:
+        """Its named parameters after the leading ones, each with its default or REQUIRED."""
+        return {
+            name: parameter.default
+            for name, parameter in list(inspect.signature(self.load()).parameters.items())[leading:]
+            if parameter.kind not in (parameter.VAR_POSITIONAL, parameter.VAR_KEYWORD)
+        }
 
     def files(self) -> list[Path]:
         """The user's files that a worker on another machine needs."""
@@ -144,22 +154,6 @@ class LiveFunction(Source):
 
 def moved(path: Path, root: Path) -> Path:
     return root / path.relative_to(path.anchor)
-
-
-def signature_with(defaults: Mapping[str, Any]) -> inspect.Signature:
-    """For a function that stands for a method in another language: (data, rng, *, options)."""
-    parameter = inspect.Parameter
-    leading = [parameter(name, parameter.POSITIONAL_OR_KEYWORD) for name in ("data", "rng")]
-    options = [_Option(name, default) for name, default in defaults.items()]
-    return inspect.Signature(leading + options)
-
-
-class _Option(inspect.Parameter):
-    """Unlike a Python parameter, it may have a name such as `max.iter` or `lambda`."""
-
-    def __init__(self, name: str, default: Any) -> None:
-        super().__init__("option", self.KEYWORD_ONLY, default=default)
-        self._name = name
 
 
 @cache

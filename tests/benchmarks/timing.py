@@ -55,25 +55,25 @@ def cpu_seconds():
     return time.process_time() + children.ru_utime + children.ru_stime
 
 
-def best_time(call):
+def best_time(call, wall=False):
     """The least CPU time of repeated calls, children included. The first may have to compile."""
-    times = []
+    times, clock = [], time.perf_counter if wall else cpu_seconds
     while len(times) < 2 or (sum(times[1:]) < ENOUGH_SECONDS and len(times) < 1000):
-        start = cpu_seconds()
+        start = clock()
         call()
-        times.append(cpu_seconds() - start)
+        times.append(clock() - start)
         if times[0] > 30:
             break
     return min(times)
 
 
-def program(*words):
+def program(*words, check=True):
     """A whole command, start-up included."""
 
     def call():
         if not shutil.which(str(words[0])):
             raise Unavailable(words[0])
-        subprocess.run(list(map(str, words)), check=True, stdout=subprocess.DEVNULL)
+        subprocess.run(list(map(str, words)), check=check, stdout=subprocess.DEVNULL)
 
     return call
 

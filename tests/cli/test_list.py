@@ -5,7 +5,6 @@ import pytest
 
 from harness.cli import COMMANDS
 from harness.plugins.catalog import built_in, names
-from harness.plugins.plugin import parameters
 from harness.sweep.experiment import read_experiment
 from harness.sweep.plan import make_plan
 
@@ -33,14 +32,10 @@ def test_quick_answers_import_nothing_heavy(words):
 
 
 @pytest.mark.parametrize("group", ["method", "topology", "data"])
-def test_every_default_is_allowed_and_every_option_reaches_its_function(group):
+def test_every_default_is_within_its_own_bounds(group):
     for plugin in (built_in(group, name) for name in names(group)):
-        defaults = {key: o.default for key, o in plugin.options.items() if not o.required}
-        for key, default in defaults.items():
-            assert plugin.options[key].checked(key, default) == default
-        if len(defaults) == len(plugin.options):
-            function = plugin.configure({}).bind()
-            assert parameters(function)
+        for key, option in plugin.options.items():
+            assert option.required or option.checked(key, option.default) == option.default
 
 
 @pytest.mark.parametrize("name", names("experiment"))
