@@ -4,7 +4,14 @@ import hashlib
 from typing import Any
 
 import numpy as np
+from numba import typeof
 from numpy.random.bit_generator import ISpawnableSeedSequence
+
+
+class Generator(np.random.Generator):
+    """Tells numba its type, which otherwise takes a tenth of a small replicate to find."""
+
+    _numba_type_ = typeof(np.random.default_rng(0))
 
 
 class Streams(ISpawnableSeedSequence):
@@ -14,7 +21,7 @@ class Streams(ISpawnableSeedSequence):
         self._key = repr(key).encode()
         self._state, self._spawned = 0, 0
         self._bits = np.random.PCG64(self)  # type: ignore[arg-type]
-        self._rng = np.random.Generator(self._bits)
+        self._rng = Generator(self._bits)
 
     def rng(self, replicate: int) -> np.random.Generator:
         """The generator at the start of this replicate's stream. It serves until the next call."""
