@@ -7,7 +7,7 @@ Settings are those of `run`, but for data.n, which is searched.
 """
 
 from argparse import ArgumentParser, Namespace
-from contextlib import closing
+from contextlib import ExitStack, closing
 from functools import partial
 
 from harness.cli import DONE, SOME_FAILED
@@ -56,25 +56,28 @@ def execute(arguments: Namespace) -> int:
     folder = arguments.out or usual.with_name(usual.name.replace("sweep", "power"))
     require_ours(folder, "power")
     answers = []
-    with closing(open_executor(arguments.jobs, arguments.scheduler)) as executor:
-        for number, search in enumerate(searches, 1):
-            sweep = folder / "sweeps" / str(number)
-            if arguments.dry_run:
-                from harness.sweep.preview import print_preview
+    with ExitStack() as stack:
+        executor = stack.enter_context(closing(open_executor(arguments.jobs, arguments.scheduler)))
+        sweeps = [folder / "sweeps" / str(number + 1) for number in range(len(searches))]
+        if arguments.dry_run:
+            from harness.sweep.preview import print_preview
 
-                print("The search starts with this sweep, and then follows what it finds.")
-                print_preview(search.plan_of(search.wanted()), sweep, executor, arguments.timeout)
-                return DONE
-            run = partial(
-                run_plan,
-                folder=sweep,
-                executor=executor,
-                timeout=arguments.timeout,
-                command=arguments.command_line,
-            )
-            with claimed(folder, "power"):
-                answers += search.run(run)
-                run(search.plan_of(search.requests), tracking=arguments.tracking)
+            print("The search starts with this sweep, and then follows what it finds.")
+            first = searches[0].plan_of(searches[0].wanted())
+            print_preview(first, sweeps[0], executor, arguments.timeout)
+            return DONE
+        stack.enter_context(claimed(folder, "power"))
+        if arguments.tracking:
+            from harness.sweep.tracking import Tracker
+
+            tracker = stack.enter_context(closing(Tracker()))
+        options = {"timeout": arguments.timeout, "command": arguments.command_line}
+        for search, sweep in zip(searches, sweeps):
+            run = partial(run_plan, folder=sweep, executor=executor, **options)
+            answers += search.run(run)
+            run(search.plan_of(search.requests))  # gathers every step into the folder's tables
+            if arguments.tracking:
+                tracker.log(sweep)
 
     from harness.report.power import print_power, write_power
 

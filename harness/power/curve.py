@@ -9,9 +9,9 @@ from typing import NamedTuple
 import numpy as np
 
 Z95 = 1.96
-FEWEST = 10  # samples
+FEWEST, LARGE = 10, 2000  # samples
 RUNGS = 6  # sample sizes tried for each doubling, so 12% apart
-STRIDE = 4  # doublings measured at a time, while the target is out of sight
+FIRST_DOUBLINGS = 7  # measured at once; then two at a time, until the target is in sight
 
 
 class Rate(NamedTuple):
@@ -54,7 +54,11 @@ class Curve:
         above = next((n for n in measured if self._promising(n)), None)
         if above is None:
             coarse = dict.fromkeys([*self.sizes[::RUNGS], self.sizes[-1]])
-            return dict.fromkeys([n for n in coarse if n not in self.found][:STRIDE], self.pilot)
+            fresh = [n for n in coarse if n not in self.found]
+            return dict.fromkeys(fresh[: 2 if measured else FIRST_DOUBLINGS], self.pilot)
+        rate, second_look = self.found[above], min(4 * self.pilot, self.replicates)
+        if above > LARGE and rate.interval[0] < self.target and rate.replicates < second_look:
+            return {above: second_look}  # before a costly search on the word of a lucky pilot
         below = max((n for n in measured if n < above), default=0)
         if between := [n for n in self.sizes if below < n < above]:
             margin = Z95 * math.sqrt(self.target * (1 - self.target) / self.replicates)
@@ -90,6 +94,16 @@ class Curve:
         low, high = sizes[short : short + 2]
         return int(_crossing(low, high, tops[short], tops[short + 1], self.target))
 
+    @property
+    def relapse(self) -> int | None:
+        """The size above `n` where power is lowest, if it is surely below the target there."""
+        later = [
+            n
+            for n, rate in self.found.items()
+            if rate.interval[1] < self.target and n > (self.n or n)
+        ]
+        return min(later, key=lambda n: self.found[n].value, default=None)
+
     def why_not(self) -> str:
         most, best = self.sizes[-1], self.found[self.best]
         last, joined = self.found[most], self.joined[most]
@@ -98,7 +112,7 @@ class Curve:
             return f"Power is {last.value:.2f} at n = {most:,} and still rising: raise --max-n."
         if best.interval[1] >= self.target:
             return (
-                f"No n up to {most:,} is shown to be enough: power levels off near "
+                f"No n up to {most:,} is shown to be enough: power is at best about "
                 f"{best.value:.2f}, too close to the target to tell."
             )
         if joined.value >= self.target:

@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
+import pickle
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from harness.errors import InputError
-from harness.model.graph import Edge
-from harness.plugins.catalog import find
+from harness.model.graph import Edge, Graph
 from harness.plugins.options import show
 from harness.plugins.plugin import Configured, Plugin, parameters
-from harness.power.curve import FEWEST, Curve, Rate, ladder
+from harness.plugins.sources import BuiltIn, LiveFunction
+from harness.power.curve import FEWEST, LARGE, Curve, Rate, ladder
 from harness.power.edges import choose, edge_calls, given, label, without
 from harness.sweep.cell import Cell, Simulator
 from harness.sweep.experiment import Experiment, Setting
@@ -21,7 +23,8 @@ from harness.sweep.plan import Plan, Unit, make_plan
 if TYPE_CHECKING:
     from harness.sweep.results import Results
 
-REPLICATES = 1000  # at the sizes that decide the answer, unless the user sets them
+# At the sizes that decide the answer, unless the user sets them: for a few edges, and for many.
+REPLICATES, FEWER_REPLICATES, FEW_EDGES = 1000, 500, 3
 PILOT_SHARE, NULL_SHARE = 0.1, 0.4  # of those, to bracket the answer and with the edge removed
 
 Request = tuple[Plugin, Configured, int]  # a topology, a method and a sample size
@@ -57,17 +60,18 @@ class Search:
         simulator = Simulator(cell, plan.seed)
         self.graph, self.numbers = choose(simulator.graph or simulator(0)[1].graph, pairs)
         self.edges = [self.graph.edges[number] for number in self.numbers]
-        self.topology = self._topology(cell.topology.plugin.name, self.graph)
+        self.topology = _topology(cell.topology.plugin.name, self.graph)
         arcs = {edge[:2] for edge in self.graph.edges}
         marks = [(a, b, (b, a) in arcs) for a, b, *_ in self.edges]
-        self.metric = find("metric", partial(edge_calls, marks))
+        self.metric = _bound("metric", "edge_calls", partial(edge_calls, marks))
 
         chosen = any("replicates" in grid for grid in plan.experiment.grids)
-        self.replicates = self.units[0].replicates if chosen else REPLICATES
+        usual = REPLICATES if len(self.edges) <= FEW_EDGES else FEWER_REPLICATES
+        self.replicates = self.units[0].replicates if chosen else max(usual, _enough(target))
         if Rate(self.replicates, self.replicates).interval[0] < target:
             raise InputError(
                 f"{self.replicates:,} replicates cannot show a power of {target:g}. "
-                f"Set replicates={round(40 / (1 - target))}."
+                f"Set replicates={_enough(target)}."
             )
         self.pilot = self._share(PILOT_SHARE)
         self.sizes = ladder(size.checked("--max-n", most), self._fewest(most))
@@ -98,7 +102,7 @@ class Search:
         wanted = {}
         for at, number in enumerate(self.numbers):
             name = f"{self.topology.name} without {label(self.edges[at])}"
-            topology = self._topology(name, without(self.graph, number))
+            topology = _topology(name, without(self.graph, number))
             for unit, answers in self.answers.items():
                 curve = answers[at].curve
                 request = topology, unit.method, curve.best
@@ -116,15 +120,20 @@ class Search:
                 for n, replicates in answer.curve.wanted().items():
                     request = self.topology, unit.method, n
                     wanted[request] = max(replicates, wanted.get(request, 0))
-        return wanted
+        # Large sizes wait: they cost most, and what small ones show may make them needless.
+        reach = max(LARGE, 8 * min((n for *_, n in wanted), default=0))
+        return {request: count for request, count in wanted.items() if request[2] <= reach}
 
     def plan_of(self, wanted: dict[Request, int]) -> Plan:
-        grids = []
+        sizes = defaultdict(list)
         for (topology, method, n), replicates in wanted.items():
+            sizes[topology, method, replicates].append(n)
+        grids = []
+        for (topology, method, replicates), own in sizes.items():
             settings = {"topology": topology, **_settings(self.cell.data), **_settings(method)}
-            settings |= {"data.n": n, "replicates": replicates, "seed": self.plan.seed}
-            settings["metrics"] = self.metric
-            grids.append({key: Setting([value]) for key, value in settings.items()})
+            settings |= {"replicates": replicates, "seed": self.plan.seed, "metrics": self.metric}
+            grid = {key: Setting([value]) for key, value in settings.items()}
+            grids.append(grid | {"data.n": Setting(sorted(own))})
         return make_plan(Experiment("power", grids))
 
     def _measure(
@@ -141,21 +150,20 @@ class Search:
             raise InputError(f"No replicate ran. {problems['message'].iloc[-1]}")
         for row in problems[problems["status"] != "skipped"].itertuples():
             self.problems[row.method] = row.message
-        hits = results.means().filter(regex="^(found|joined) ")
-        counts = results.means(value="replicates").filter(regex="^(found|joined) ")
-        totals = (hits * counts).fillna(0).round().to_dict("records")
+        summary = results.summary  # the same metrics for each unit in turn
+        metrics = summary["metric"][: len(summary) // len(plan.units)].tolist()
+        totals = (summary["mean"] * summary["replicates"]).fillna(0).round().to_numpy()
         requests = {(t.name, m.identity, n): (t, m, n) for t, m, n in wanted}
-        for unit, total in zip(plan.units, totals or [{}] * len(plan.units)):
-            yield (
-                requests[_key(unit)],
-                [self._rates(total, at, unit.replicates) for at in range(len(self.edges))],
-            )
+        for unit, row in zip(plan.units, totals.reshape(len(plan.units), -1)):
+            hits = dict(zip(metrics, row))
+            rates = [self._rates(hits, at, unit.replicates) for at in range(len(self.edges))]
+            yield requests[_key(unit)], rates
 
-    def _rates(self, total: dict[str, float], at: int, replicates: int) -> tuple[Rate, Rate]:
-        found, joined = (int(total.get(f"{key} {at}", 0)) for key in ("found", "joined"))
-        return Rate(found if self.edges[at].directed else joined, replicates), Rate(
-            joined, replicates
+    def _rates(self, hits: dict[str, float], at: int, replicates: int) -> tuple[Rate, Rate]:
+        found, joined = (
+            Rate(int(hits.get(f"{key} {at}", 0)), replicates) for key in ("found", "joined")
         )
+        return found if self.edges[at].directed else joined, joined
 
     def _share(self, share: float) -> int:
         return max(round(share * self.replicates), min(self.replicates, 40))
@@ -173,9 +181,20 @@ class Search:
                 break
         return n
 
-    @staticmethod
-    def _topology(name: str, graph: Any) -> Plugin:
-        return replace(find("topology", partial(given, graph)), name=name)
+
+def _topology(name: str, graph: Graph) -> Plugin:
+    fresh = replace(graph)  # without its caches, which would change the pickle
+    return _bound("topology", name, partial(given, fresh))
+
+
+def _bound(group: str, name: str, function: partial[Any]) -> Plugin:
+    code = BuiltIn(f"{function.func.__module__}.{function.func.__name__}")
+    source = LiveFunction(code.spec, pickle.dumps(function), code.fingerprint())
+    return Plugin(group, name, source, traits={"name": name})
+
+
+def _enough(target: float) -> int:
+    return round(40 / (1 - target))
 
 
 def _key(unit: Unit) -> tuple[str, str, int]:

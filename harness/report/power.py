@@ -101,6 +101,9 @@ def _title(answer: Answer, separator: str = "\n") -> str:
 
 def _note(answer: Answer) -> str:
     notes = [] if answer.curve.n else [answer.curve.why_not()]
+    if n := answer.curve.relapse:
+        power = answer.curve.found[n].value
+        notes.append(f"A larger study is not safer: power falls to {power:.2f} at n = {n:,}.")
     if not answer.edge.directed:
         notes.append("The edge has no direction, so power is joining the pair; --edge directs it.")
     if answer.false.interval[0] > SUSPECT:
