@@ -32,6 +32,7 @@ class Option:
     range: bool = False  # [low,high] is allowed too
     many: bool = False  # a list of any length is allowed too
     required: bool = False
+    filter: bool = False  # a generator's option that hides columns, and draws nothing anew
     min: float | None = None
     above: float | None = None
     max: float | None = None

@@ -24,6 +24,19 @@ class Cell:
         """What its data sets depend on, beside the seed and the replicate number."""
         return digest(self.topology.identity if self.topology else "", self.data.identity)
 
+    @property
+    def unfiltered(self) -> Cell:
+        """The cell whose random numbers it uses, so that filters are compared on the same data."""
+        plugin = self.data.plugin
+        defaults = {
+            name: option.default for name, option in plugin.options.items() if option.filter
+        }
+        return (
+            Cell(self.topology, Configured(plugin, {**self.data.options, **defaults}))
+            if defaults
+            else self
+        )
+
     @cached_property
     def fingerprint(self) -> str:
         return digest(self.topology.fingerprint if self.topology else "", self.data.fingerprint)
@@ -61,7 +74,7 @@ class Simulator:
     def __init__(self, cell: Cell, seed: int) -> None:
         from harness.sweep.seeds import Streams
 
-        self.streams = Streams(seed, cell.identity)
+        self.streams = Streams(seed, cell.unfiltered.identity)
         self.generate = cell.data.bind()
         self.draw_graph = self.graph = None
         if cell.topology:

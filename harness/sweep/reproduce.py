@@ -38,9 +38,10 @@ class Reproduction:
     def run(self, paper: str, items: Sequence[str], folder: Path) -> Study:
         conf = read_conf("paper", paper)
 
-        def execute(name: str, plan: Plan) -> Results:
+        def execute(name: str, plan: Plan, timeout: float | None) -> Results:
             plan.experiment = replace(plan.experiment, name=f"{paper}/{name}")
-            results = run_plan(plan, folder / "sweeps" / name, self.executor, timeout=self.timeout)
+            timeout = timeout if self.timeout is None else self.timeout
+            results = run_plan(plan, folder / "sweeps" / name, self.executor, timeout=timeout)
             print_problems(plan, results, skipped=False)
             return results
 

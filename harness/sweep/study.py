@@ -32,7 +32,7 @@ class Claim(NamedTuple):
 class Study:
     page: Page
     map: Map  # parallel, for work that is not a sweep
-    execute: Callable[[str, Plan], Results]
+    execute: Callable[[str, Plan, float | None], Results]
     quick: bool = False
     seed: int = 0
     added: Sequence[Spec] = ()  # the user's methods
@@ -53,18 +53,20 @@ class Study:
         methods: Sequence[Spec] | None = None,
         settings: Mapping[str, Any] | None = None,
         add: bool = True,
+        timeout: float | None = None,
         **more_settings: Any,
     ) -> Results:
         """As `harness.run`, into sweeps/NAME. Items that give the same name share one sweep.
 
         The user's methods join it unless `add` is false. Write `pc@other` to run a method twice.
+        The user's --timeout replaces `timeout`.
         """
         if name not in self.sweeps:
             given = {"seed": self.seed, **(settings or {}), **more_settings}
             given |= {"method": methods} if methods else {}
             given |= {k: v for k, v in self.overrides.items() if add or k == "replicates"}
             experiment = read_experiment(arguments, given, self.added if add else ())
-            self.sweeps[name] = self.execute(name, make_plan(experiment))
+            self.sweeps[name] = self.execute(name, make_plan(experiment), timeout)
         return self.sweeps[name]
 
     @property
