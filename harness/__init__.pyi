@@ -1,3 +1,4 @@
+from .analysis.clusters import find_clusters as find_clusters
 from .analysis.evidence import assess as assess
 from .analysis.inference import infer as infer
 from .errors import InputError as InputError

@@ -41,9 +41,15 @@ class Stroke(NamedTuple):
 
 @house_style()
 def draw_network(
-    network: Network, clusters: Sequence[Sequence[str]] | None = None, title: str = ""
+    network: Network,
+    clusters: Sequence[Sequence[str]] | None = None,
+    coloured: int | None = None,
+    title: str = "",
 ) -> Figure:
-    """A small network in layers; a large one by clusters, without the nodes that have no edge."""
+    """A small network in layers; a large one by clusters, without the nodes that have no edge.
+
+    Clusters are found unless given, largest first. Those past the first `coloured` are grey.
+    """
     strokes, note = _strokes(network)
     joined = {name for stroke in strokes for name in stroke[:2]}
     small = len(network.names) <= MOST_LAYERED
@@ -51,10 +57,11 @@ def draw_network(
     layout = lay_out(names, strokes, network.names[: network.variants], clusters)
 
     fills, legend = dict[str, str](), {}
-    for number, (cluster, colour) in enumerate(zip(layout.clusters, CLUSTER_COLOURS), 1):
-        fills |= dict.fromkeys(cluster, colour)
-        dot = {"color": colour, "marker": "o", "markersize": 7, "linestyle": "none"}
-        legend[f"Cluster {number} ({len(cluster):,})"] = dot
+    for number, (cluster, colour) in enumerate(zip(layout.clusters, CLUSTER_COLOURS[:coloured]), 1):
+        if not joined.isdisjoint(cluster):
+            fills |= dict.fromkeys(cluster, colour)
+            dot = {"color": colour, "marker": "o", "markersize": 7, "linestyle": "none"}
+            legend[f"Cluster {number} ({len(cluster):,})"] = dot
     if layout.clusters:
         fills = dict.fromkeys(names, COLOURS["grey"]) | fills
         opacity = min(0.7, 14 / len(strokes) ** 0.5)

@@ -68,12 +68,17 @@ def lay_out(
 
     if clusters is None:
         clusters = louvain(arc[:2] for arc in arcs)
-    groups = [[index[name] for name in cluster if name in index] for cluster in clusters]
-    groups.append(sorted(set(graph).difference(*groups)))
+    homes = {
+        index[name]: at for at, cluster in enumerate(clusters) for name in cluster if name in index
+    }
+    groups: dict[int, list[int]] = {}
+    for node in graph:  # one without a cluster, such as a variant, joins a neighbour's
+        home = next((homes[other] for other in (node, *graph[node]) if other in homes), -1)
+        groups.setdefault(home, []).append(node)
     degrees = np.array([graph.degree[node] for node in graph])
     sizes = 0.17 + 0.25 * np.sqrt(degrees / max(degrees.max(), 10))
-    points = _in_discs(graph, [group for group in groups if group])
-    return Layout(names, points, np.column_stack([sizes, sizes]), frozenset(variants), clusters)
+    points, radii = _in_discs(graph, list(groups.values())), np.column_stack([sizes, sizes])
+    return Layout(names, points, radii, frozenset(variants), clusters or [()])
 
 
 def label(name: str) -> str:
