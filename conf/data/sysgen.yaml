@@ -10,3 +10,5 @@ options:
   spacing: {default: 5.0, above: 0, max: 1000, help: the mean gap between markers in centimorgans}
   miscalled: {default: 0.05, min: 0, max: 0.5, help: the share of genotypes that are reported wrongly}
   noise: {default: 0.1, above: 0, max: 1, help: "the standard deviation of the factors on synthesis, degradation and measurement"}
+  correlation: {default: 0.0, min: 0, below: 1, filter: true, help: show only the genes that correlate this much with another}
+  cis_effect: {default: 0.0, min: 0, below: 1, filter: true, help: show only the markers that correlate this much with their own gene}

@@ -1,6 +1,7 @@
 """`data=sysgen`: a systems-genetics study of inbred lines, after SysGenSIM (Pinna et al. 2011)."""
 
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 
@@ -9,6 +10,7 @@ from harness.errors import InputError
 from harness.limits import require_memory
 from harness.model import Dataset, Graph, Truth
 from harness.model.names import VARIANT_SUFFIX, pick
+from harness.stats.correlation import unit_rows
 
 WEAK_ALLELE = (0.5, 0.8)  # its strength is uniform in this range; the other allele's is 1
 HILL_SCALE = 1.67
@@ -30,6 +32,8 @@ def sysgen(
     spacing: float,
     miscalled: float,
     noise: float,
+    correlation: float,
+    cis_effect: float,
 ) -> tuple[Dataset, Truth]:
     """Every gene gets one marker, in place of any variants that the topology has."""
     first, genes = len(graph.variants), len(graph.genes)
@@ -63,6 +67,9 @@ def sysgen(
         pick(graph.genes, along),
         instruments={gene: (variant,) for gene, variant in zip(graph.genes, variants)},
     )
+    if correlation or cis_effect:
+        data = _filtered(data, correlation, cis_effect)
+
     # A cis variant acts on its own gene, and any other on that gene's targets.
     own, onward = np.flatnonzero(in_cis), ~in_cis[sources] & (sources < genes)
     heads = np.concatenate([own, sources[onward], sources + genes])
@@ -82,6 +89,16 @@ def inbred_lines(
     switch = 2 * recombination / (1 + 2 * recombination)
     switch[::markers] = 0.5
     return np.logical_xor.accumulate(rng.random((count, n)) < switch[:, None])
+
+
+def _filtered(data: Dataset, correlation: float, cis_effect: float) -> Dataset:
+    """The genes that have a close partner, with those of their markers that are not weak."""
+    markers, genes = np.split(unit_rows(data.columns), 2)
+    between = abs(genes @ genes.T)
+    np.fill_diagonal(between, 0)
+    paired = between.max(axis=1) >= correlation
+    strong = paired & (abs(np.vecdot(markers, genes)) >= cis_effect)
+    return data.select(compress(data.names, [*strong, *paired]))
 
 
 def check(graph: Graph, *, n: int) -> None:

@@ -1,0 +1,1 @@
+"""Oh, Jung and Joo 2024: Mendelian randomisation between genes."""

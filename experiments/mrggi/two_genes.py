@@ -1,0 +1,205 @@
+"""The paper's simulations of two genes: Figures 2 to 4 and Table 1."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+import harness
+
+LEVELS = {"reject_01": 0.01, "reject_05": 0.05, "reject_10": 0.1}
+THREE, FIVE, WEAK = "[0.55,0.4,0.25]", "[0.55,0.4,0.35,0.3,0.25]", "[0.1,0.1,0.1]"
+COUNTS, STRENGTHS = ("[0.6]", THREE, FIVE), ("[0.4,0.3,0.1]", "[0.4,0.1,0.1]", WEAK)
+RHOS = (-0.9, -0.5, -0.2, 0, 0.2, 0.5, 0.9)
+EFFECTS = (-0.7, -0.5, -0.3, -0.15, -0.05, -0.025, 0, 0.025, 0.05, 0.15, 0.3, 0.5, 0.7)
+PACKAGE, DEFAULT = "mrggi(test=package)", "mrggi(test=clr)"
+OURS, RERUN, CLR = "The package's test", "The R package, rerun", "Our default test"
+BLACK, RED, BLUE, GREEN = "#222222", "#D55E00", "#0072B2", "#009E73"
+LINES = "Solid: the package's test. Dashed: our default. Circles: the R package, rerun 200 times."
+
+
+def figure2(study: harness.Study) -> None:
+    """Holds by `_claim_nominal`."""
+    sizes = _swept("cis", COUNTS + STRENGTHS), "topology.effect=0"
+    rates = _false_positives(study, "instruments", "topology.cis", "fig2", *sizes)
+    figure, axes = harness.new_figure(2, 3, sharex=True, sharey=True)
+    colours = {OURS: BLUE, RERUN: BLACK, CLR: GREEN}
+    for panel, (cis, rows) in zip(axes.flat, rates.groupby("topology.cis", sort=False)):
+        for place, (name, colour) in enumerate(colours.items()):
+            panel.bar(np.arange(3) + 0.27 * (place - 1), rows[name], 0.25, color=colour)
+        panel.hlines(rows["level"], np.arange(3) - 0.45, np.arange(3) + 0.45, color=RED)
+        panel.set(
+            title=f"Effects {cis[1:-1].replace(',', ', ')}",
+            xticks=range(3),
+            xticklabels=rows["level"],
+        )
+        panel.grid(False, axis="x")
+    figure.supxlabel("Level", size=9)
+    figure.supylabel("False-positive rate", size=9)
+    bars = {name: {"color": colour, "linewidth": 6} for name, colour in colours.items()}
+    harness.add_legend(figure, bars | {"Nominal": {"color": RED}})
+    study.page.figure(
+        figure, "figure2", "Neither gene affects the other. The rerun has 1,000 data sets a panel."
+    )
+    for what, group in (("1, 3 or 5 instruments", COUNTS), ("weak instruments", STRENGTHS)):
+        _claim_nominal(study, f"with {what}", rates[rates["topology.cis"].isin(group)])
+
+
+def table1(study: harness.Study) -> None:
+    """Holds by `_claim_nominal`."""
+    settings = _swept("rho", RHOS), "topology.effect=0"
+    rates = _false_positives(study, "confounding", "topology.rho", "table1", *settings)
+    shown = rates.drop(columns="se").rename(columns={"topology.rho": "ρ"})
+    caption = (
+        "False-positive rates. The rerun, of 2,000 data sets a row, stands in for the paper's."
+    )
+    study.page.table(shown.sort_values(["level", "ρ"]), "table1", caption)
+    _claim_nominal(study, "with ρ up to ±0.9", rates)
+
+
+def figure3(study: harness.Study) -> None:
+    """Holds if power at an effect of ±0.7 is at least 0.8 for every ρ."""
+    rows = _power(study, "power", _swept("rho", RHOS))
+    colours = {0: BLACK, 0.2: RED, 0.5: BLUE, 0.9: GREEN}
+    figure, axes = harness.new_figure(1, 2, (3.2, 2.6), sharey=True)
+    for panel, sign in zip(axes[0], (1, -1)):
+        _curves(panel, rows, "fig3", "topology.rho", {sign * rho: c for rho, c in colours.items()})
+        panel.set_title("ρ ≥ 0" if sign > 0 else "ρ ≤ 0")
+    harness.add_legend(figure, {f"|ρ| = {rho}": {"color": c} for rho, c in colours.items()})
+    caption = f"Power at 0.05. {LINES} At ρ = 0 the package's generator adds no hidden noise."
+    study.page.figure(figure, "figure3", caption)
+
+    strong = rows[(rows["method"] == PACKAGE) & (rows["topology.effect"].abs() == 0.7)]
+    worst = strong.loc[strong["mean"].idxmin()]
+    study.claim(
+        "Power survives confounding",
+        "Figure 3",
+        worst["mean"],
+        worst["se"],
+        holds=worst["mean"] >= 0.8,
+        note="The least power at an effect of ±0.7, over all seven ρ; it must reach 0.8.",
+    )
+
+
+def figure4(study: harness.Study) -> None:
+    """Holds if mean power at effects of ±0.15 or more rises by two standard errors at each step."""
+    rows = _power(study, "counts", f"topology.cis={FIVE}", _swept("instruments", (1, 3, 5)))
+    colours: dict[float, str] = {1: BLACK, 3: RED, 5: BLUE}
+    figure, axes = harness.new_figure(panel=(4, 2.8))
+    _curves(axes[0, 0], rows, "fig4", "topology.instruments", colours)
+    harness.add_legend(figure, {f"Top {k}": {"color": c} for k, c in colours.items()})
+    study.page.figure(figure, "figure4", f"Power at 0.05 with the best of five variants. {LINES}")
+
+    real = rows[(rows["method"] == PACKAGE) & (rows["topology.effect"].abs() >= 0.15)]
+    groups = real.groupby("topology.instruments")
+    power, se = groups["mean"].mean(), groups["se"].agg(np.linalg.norm) / groups.size()
+    study.claim(
+        "Power rises with the number of instruments",
+        "Figure 4",
+        ", ".join(f"{value:.2f}" for value in power),
+        se.max(),
+        holds=(np.diff(power) > 2 * np.sqrt(2) * se.max()).all(),
+        note="Mean power with 1, 3 and 5 instruments, over effects of ±0.15 or more.",
+    )
+
+
+def reverse(study: harness.Study) -> None:
+    """The paper counts false positives only where neither gene affects the other."""
+    model = "topology.effect=0.7", "topology.confounder=paper", "topology.standardize=false"
+    cells = _swept("cis", (THREE, WEAK)), _swept("rho", (0, 0.9))
+    rows = _sweep(study, "reverse", study.size(10_000, 300), *model, *cells)
+    rows = rows[rows["metric"] == "reverse_05"]
+    table = rows.pivot(index=["topology.cis", "topology.rho"], columns="method", values="mean")
+    table = table[[PACKAGE, DEFAULT]].reset_index().set_axis(["effects", "ρ", OURS, CLR], axis=1)
+    caption = "How often T2 → T1 has p < 0.05 when the truth is T1 → T2, with an effect of 0.7."
+    study.page.table(table, "reverse", f"{caption} The generator is the one in the paper's text.")
+
+
+def rejections(result: harness.Network, truth: harness.Truth) -> dict[str, float]:
+    first, p = result.names.index("T1"), result.details["p"]
+    forward = {name: p[first, 1 - first] < level for name, level in LEVELS.items()}
+    return forward | {"reverse_05": p[1 - first, first] < 0.05}
+
+
+def _swept(option: str, values: Iterable[object]) -> str:
+    return f"topology.{option}={','.join(map(str, values))}"
+
+
+def _sweep(study: harness.Study, name: str, replicates: int, *arguments: str) -> pd.DataFrame:
+    shared = "topology=pair", "data.n=200", "mrggi.test=package,clr"
+    settings = {"metrics": [rejections], "replicates": replicates}
+    return study.run(
+        name, *shared, *arguments, methods=["mrggi"], settings=settings, add=False
+    ).summary
+
+
+def _rerun(setting: str) -> pd.DataFrame:
+    """MRggi 0.0.0.9000's own rates, under our names for the settings."""
+    rows = pd.read_csv(Path(__file__).with_name("package.csv")).query("setting == @setting")
+    names = {
+        "beta": "topology.effect",
+        "rho": "topology.rho",
+        "instruments": "topology.instruments",
+    }
+    cis = "[" + rows["cis_effects"].str.replace(";", ",") + "]"
+    return rows.rename(columns=names).assign(**{"topology.cis": cis})
+
+
+def _false_positives(
+    study: harness.Study, name: str, key: str, setting: str, *arguments: str
+) -> pd.DataFrame:
+    """A row per value of `key` and level."""
+    rows = _sweep(study, name, study.size(10_000, 300), *arguments)
+    ours, rerun = rows.set_index([key, "method", "metric"]), _rerun(setting).set_index(key)
+    return pd.DataFrame(
+        {
+            key: value,
+            "level": level,
+            OURS: ours["mean"][value, PACKAGE, metric],
+            "se": np.sqrt(level * (1 - level) / ours["replicates"][value, PACKAGE, metric]),
+            RERUN: rerun[metric].loc[value],
+            CLR: ours["mean"][value, DEFAULT, metric],
+        }
+        for value in rows[key].unique()
+        for metric, level in LEVELS.items()
+    )
+
+
+def _claim_nominal(study: harness.Study, when: str, rates: pd.DataFrame) -> None:
+    """Holds if every rate is within half its level of that level, allowing two standard errors."""
+    gaps = (rates[OURS] - rates["level"]).abs()
+    middle = rates[rates["level"] == 0.05]
+    worst = middle.loc[gaps[middle.index].idxmax()]
+    ratios = rates[OURS] / rates["level"]
+    study.claim(
+        f"False-positive rates are nominal {when}",
+        0.05,
+        worst[OURS],
+        worst["se"],
+        holds=(gaps <= rates["level"] / 2 + 2 * rates["se"]).all(),
+        note=f"The rate furthest from 0.05. At the three levels, rates are {ratios.min():.2f} to "
+        f"{ratios.max():.2f} times nominal; 0.5 to 1.5 counts as nominal.",
+    )
+
+
+def _power(study: harness.Study, name: str, *arguments: str) -> pd.DataFrame:
+    rows = _sweep(study, name, study.size(1000, 50), _swept("effect", EFFECTS), *arguments)
+    return rows[rows["metric"] == "reject_05"].sort_values("topology.effect")
+
+
+def _curves(
+    axes: Any, rows: pd.DataFrame, setting: str, key: str, colours: dict[float, str]
+) -> None:
+    rerun = _rerun(setting)
+    for value, colour in colours.items():
+        for method, dashes, width in ((PACKAGE, "-", 1.4), (DEFAULT, "--", 0.8)):
+            curve = rows[(rows[key] == value) & (rows["method"] == method)]
+            axes.plot(curve["topology.effect"], curve["mean"], dashes, color=colour, lw=width)
+        points = rerun[rerun[key] == value]
+        axes.plot(points["topology.effect"], points["reject_05"], "o", color=colour, mfc="none")
+    axes.set(xlabel="Effect of T1 on T2", ylabel="Power", ylim=(0, 1.03))
+    axes.label_outer()
