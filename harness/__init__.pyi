@@ -1,12 +1,14 @@
 from .analysis.clusters import find_clusters as find_clusters
 from .analysis.evidence import assess as assess
 from .analysis.inference import infer as infer
+from .analysis.markers import evaluate_markers as evaluate_markers
 from .errors import InputError as InputError
 from .errors import Unsuitable as Unsuitable
 from .model import Correlations as Correlations
 from .model import Dataset as Dataset
 from .model import Graph as Graph
 from .model import Markers as Markers
+from .model import MarkerTruth as MarkerTruth
 from .model import Network as Network
 from .model import Targets as Targets
 from .model import TargetsTruth as TargetsTruth
@@ -14,6 +16,7 @@ from .model import Truth as Truth
 from .plugins.task import score as score
 from .report.graph import draw_network as draw_network
 from .report.lines import draw_lines as draw_lines
+from .report.markers import report_markers as report_markers
 from .report.page import Page as Page
 from .report.style import add_legend as add_legend
 from .report.style import method_styles as method_styles

@@ -8,6 +8,7 @@ from harness.errors import InputError
 from harness.model import Correlations, Dataset
 from harness.model import preparation as steps
 from harness.plugins.plugin import Plugin
+from harness.plugins.suitability import is_packed_cohort
 
 
 @dataclass(frozen=True)
@@ -35,7 +36,11 @@ class Preparation:
         else:
             thinned = False
         tolerated = {*traits.get("tolerates", ())}
-        if genotypes and tolerated.isdisjoint(("missing", "missing_genotypes")):
+        if (
+            genotypes
+            and tolerated.isdisjoint(("missing", "missing_genotypes"))
+            and not is_packed_cohort(data)
+        ):
             data = steps.fill_genotypes(data, notes)
         if thinned and tolerated.isdisjoint(("duplicate", "duplicate_genotypes")):
             data = steps.merge_twins(data, notes)

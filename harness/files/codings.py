@@ -11,9 +11,9 @@ import numpy as np
 import pandas as pd
 
 from harness.errors import InputError, listing
-from harness.files.genotypes.contents import NO_ALLELE
 from harness.files.layout import MISSING
 from harness.files.matrices import Matrix
+from harness.model.alleles import NO_ALLELE
 from harness.model.names import pick
 
 CALL = re.compile(r"([ACGTBDI])[/|:_ ]?([ACGTBDI])|(\d)[/|](\d)")

@@ -12,12 +12,12 @@ import numpy as np
 from harness.errors import InputError, listing, unknown
 from harness.files.codings import covariates_of, genotypes_of, group_of, lettered_columns
 from harness.files.genotypes import Genotypes, is_genotype_file, read_genotypes
-from harness.files.genotypes.contents import NO_ALLELE
 from harness.files.loci import joined, read_positions
 from harness.files.matching import match_samples, orient, respelled
 from harness.files.matrices import Matrix, read_matrix
 from harness.files.pairs import read_groups, read_interactome
 from harness.model import Dataset, Positions
+from harness.model.alleles import NO_ALLELE
 from harness.model.names import locate, pick, unique_names
 
 TABLES = ("phenotypes", "genotypes", "covariates", "samples")

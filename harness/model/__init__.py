@@ -3,7 +3,7 @@
 from harness.model.correlations import Correlations
 from harness.model.dataset import Dataset
 from harness.model.graph import Graph
-from harness.model.markers import Markers
+from harness.model.markers import Markers, MarkerTruth
 from harness.model.network import Network
 from harness.model.packed import PackedGenotypes
 from harness.model.positions import Positions
@@ -15,6 +15,7 @@ __all__ = [
     "Correlations",
     "Dataset",
     "Graph",
+    "MarkerTruth",
     "Markers",
     "Network",
     "PackedGenotypes",

@@ -39,6 +39,8 @@ class Positions:
 
     def of(self, names: Sequence[str]) -> Positions:
         """The loci of these names, in their order."""
+        if names == self.names:
+            return self
         find = self._index.get
         found = [find(name, find(name.removesuffix(VARIANT_SUFFIX), -1)) for name in names]
         rows = np.array(found, dtype=np.int64)

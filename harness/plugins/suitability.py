@@ -18,6 +18,7 @@ from harness.stats.imputation import imputed
 
 FLAWS = ("missing", "constant", "duplicate")
 BLOCKS = ("genotypes", "phenotypes")
+ONLY_MISSING = {("missing", block) for block in BLOCKS}  # what a user's method is spared
 FEWEST_SAMPLES = 4
 
 
@@ -59,6 +60,8 @@ class Requirements:
             count = len(data.names if "genotypes" in self.reads else data.phenotype_names)
             if count > 1000:
                 require_memory(32 * count**2, f"{self.name} on {count:,} columns")
+        if self.refused == ONLY_MISSING and is_packed_cohort(data):
+            return _filled(data)
         checkable = self.refused and not isinstance(data, Correlations)
         flaws = _flaws(data, self.reads_genotypes) if checkable else None
         if flaws is None:
@@ -149,6 +152,20 @@ def _imputed(data: Dataset, genotypes: bool) -> Dataset:
     first = 0 if genotypes else len(data.variant_names)
     columns = np.concatenate([data.columns[:first], imputed(data.columns[first:])])
     return data.replace(columns, packed=None)
+
+
+def is_packed_cohort(data: Dataset) -> bool:
+    return data.packed is not None and data.group is not None and not data.phenotype_names
+
+
+def _filled(data: Dataset) -> tuple[Dataset, Callable[[Result], Result]]:
+    """In a cohort nearly every sample lacks some call, so none is dropped."""
+    from harness.stats.discrete import filled_calls
+
+    assert data.packed is not None
+    packed, gaps = filled_calls(data.packed)
+    notes = (f"Filled {gaps:,} missing calls with their variants' commonest.",) * bool(gaps)
+    return data.replace(packed=packed), partial(_annotated, notes=notes, constant=())
 
 
 def _unchanged(result: Result) -> Result:

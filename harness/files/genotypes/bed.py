@@ -10,13 +10,13 @@ import numpy as np
 from harness.errors import InputError
 from harness.files.folders import written_atomically
 from harness.files.genotypes.contents import (
-    NO_ALLELE,
     Genotypes,
     placed_variants,
     plink_outcome,
     plink_samples,
 )
 from harness.model import Dataset, PackedGenotypes
+from harness.model.alleles import NO_ALLELE
 from harness.model.packed import as_calls
 
 MAGIC = b"\x6c\x1b\x01"
@@ -64,7 +64,7 @@ def write_bed(data: Dataset, file: Path) -> None:
         raise InputError(f"PLINK's files cannot hold a name with a space, such as '{spaced[0]}'.")
     chromosomes, bases = ["0"] * count, [0] * count
     if data.positions is not None:
-        loci = data.positions if data.positions.names == names else data.positions.of(names)
+        loci = data.positions.of(names)
         known = loci.chromosomes != ""
         chromosomes = np.where(known, loci.chromosomes, "0").tolist()
         bases = (loci.starts * known).tolist()

@@ -14,8 +14,6 @@ from harness.limits import require_memory
 from harness.model import PackedGenotypes, Positions
 from harness.model.packed import CALL_VALUES, pack
 
-NO_ALLELE = "0"  # PLINK's name for the allele that a monomorphic variant lacks
-
 
 @dataclass(frozen=True, eq=False)
 class Genotypes:

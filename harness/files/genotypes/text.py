@@ -9,7 +9,6 @@ import numpy as np
 
 from harness.errors import InputError
 from harness.files.genotypes.contents import (
-    NO_ALLELE,
     Genotypes,
     distinct,
     placed_variants,
@@ -17,6 +16,7 @@ from harness.files.genotypes.contents import (
     plink_samples,
     stacked,
 )
+from harness.model.alleles import NO_ALLELE
 from harness.model.packed import NO_CALL, as_calls
 
 RAW = ("FID", "IID", "PAT", "MAT", "SEX", "PHENOTYPE")

@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 
 from harness.errors import InputError
-from harness.files.genotypes.contents import NO_ALLELE, Genotypes, placed_variants, stacked
+from harness.files.genotypes.contents import Genotypes, placed_variants, stacked
+from harness.model.alleles import NO_ALLELE
 from harness.model.packed import NO_CALL
 
 ABSENT = -2  # cyvcf2's second allele of a haploid call; -1 is a missing allele

@@ -1,0 +1,8 @@
+_target_: generators.equivalent.equivalent
+check: generators.equivalent.check
+summary: Discrete variables with exactly 72 Markov boundaries of a binary outcome
+task: markers
+options:
+  n: {default: 750, min: 20, max: 1000000, help: samples}
+  noise: {default: 12, min: 0, max: 1000000, help: "unrelated variables, beside 12 informative ones and 5 decoys"}
+  held_out: {default: 3000, min: 0, max: 1000000, help: "further samples, which only test_auc sees"}

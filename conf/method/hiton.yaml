@@ -1,0 +1,17 @@
+_target_: methods.markers.hiton.hiton
+summary: "Semi-interleaved HITON-PC: one minimal set of variants that predicts the outcome (Aliferis et al. 2010)"
+task: markers
+colour: orange
+needs: [genotypes|phenotypes, group]
+tolerates: [missing, constant, duplicate]
+discrete_genotypes: true
+options:
+  alpha: {default: 0.05, above: 0, below: 1, help: "each G² test's level"}
+  max_k: {default: 3, min: 1, max: 8, help: the most variables that a test conditions on}
+  symmetric: {default: false, help: "keep a variant only if a search around it finds the outcome, which drops any that has a perfect proxy"}
+  qc: {default: true, help: "quality control of SNPs, by the options below; false for other discrete variables"}
+  call_rate: {default: 0.95, min: 0, below: 1, help: keep a SNP that is called in more than this share of samples}
+  maf: {default: 0.01, min: 0, below: 0.5, help: keep a SNP whose minor allele is more frequent than this}
+  hwe: {default: 1.0e-5, min: 0, max: 1, help: keep a SNP whose exact Hardy-Weinberg p-value is at least this}
+  hwe_samples: {default: controls, choices: [controls, all], help: the samples of that test}
+  missing: {default: test, choices: [test, drop, keep], help: "of SNPs with missing calls, drop those where cases and controls differ in them (FDR 0.05); all, as the paper does; or none"}

@@ -1,0 +1,21 @@
+_target_: methods.markers.tie.tie
+summary: "TIE*: every minimal set of variants that predicts the outcome (Alekseyenko et al. 2011)"
+task: markers
+colour: blue
+needs: [genotypes|phenotypes, group]
+tolerates: [missing, constant, duplicate]
+discrete_genotypes: true
+options:
+  alpha: {default: 0.05, above: 0, below: 1, help: "each G² test's level"}
+  max_k: {default: 3, min: 1, max: 8, help: the most variables that a test conditions on}
+  criterion: {default: independence, choices: [independence, predictivity], help: "a further boundary must separate the first from the outcome, or predict no worse than it"}
+  most_removed: {default: 8, min: 1, max: 20, help: the most variables hidden from one run of HITON-PC}
+  most_runs: {default: 10000, min: 1, help: the most runs of HITON-PC}
+  most_boundaries: {default: 1000, min: 1, help: the most boundaries returned}
+  time_limit: {default: null, type: float, above: 0, help: seconds after which no run starts}
+  qc: {default: true, help: "quality control of SNPs, by the options below; false for other discrete variables"}
+  call_rate: {default: 0.95, min: 0, below: 1, help: keep a SNP that is called in more than this share of samples}
+  maf: {default: 0.01, min: 0, below: 0.5, help: keep a SNP whose minor allele is more frequent than this}
+  hwe: {default: 1.0e-5, min: 0, max: 1, help: keep a SNP whose exact Hardy-Weinberg p-value is at least this}
+  hwe_samples: {default: controls, choices: [controls, all], help: the samples of that test}
+  missing: {default: test, choices: [test, drop, keep], help: "of SNPs with missing calls, drop those where cases and controls differ in them (FDR 0.05); all, as the paper does; or none"}

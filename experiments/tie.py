@@ -1,0 +1,143 @@
+"""Alekseyenko et al. 2011: TIE* on genome-wide data, with simulated cohorts for the closed ones."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from functools import partial
+
+import numpy as np
+import pandas as pd
+
+import harness
+
+LOCUS = 41  # the simulated SNPs that stand for the MHC
+MARGIN = 0.03  # an AUC agrees if within the half-width of the paper's interval
+GENOME_WIDE = -np.log10(5e-8)
+VALIDATION = {
+    "second cohort's controls": 0.78,
+    "second cohort's cases": 0.74,
+    "second cohort": 0.71,
+}
+DIFFERENCES = {"controls": 0.53, "cases": 0.60}
+METRICS = ("recall", "precision", "false_variants", "test_auc")
+
+Tables = Mapping[str, pd.DataFrame]
+
+
+def analysis(study: harness.Study) -> None:
+    """As in the paper, every SNP with a missing call is dropped, and claims are of one split."""
+    settings = {"data.snps": study.size(545_080, 20_000), "data.decoys": 0.1, "seed": study.seed}
+    data, truth = harness.simulate("data=cohort", "data.held_out=0", settings=settings)
+    assert isinstance(truth, harness.MarkerTruth)
+    scan = harness.infer("univariate", data, missing="drop")
+    strong = np.flatnonzero(scan.details["minus_log10_p"] > GENOME_WIDE)
+    result = harness.evaluate_markers(
+        "tie",
+        data,
+        missing="drop",
+        splits=study.size(1000, 20),
+        second_cohort=truth.second_cohort,
+        known=[data.variant_names[row] for row in strong],
+        seed=study.seed,
+        map=study.map,
+    )
+    causes = ", ".join(" or ".join(group) for group in truth.groups)
+    study.page.text(f"The true causes are {causes}, in one block of {LOCUS} linked SNPs.")
+    harness.report_markers(study.page, result, data)
+    tables = result.tables
+    for name in ("splits", "stability"):
+        study.page.table(tables[name], name, f"The {name} table in full.", folded=True)
+    _selection_claims(study, tables, truth)
+    _accuracy_claims(study, tables)
+
+
+def scaling(study: harness.Study) -> None:
+    """The methods with their own defaults, which keep most SNPs that have a missing call."""
+    counts = study.size([1_000, 10_000, 100_000], [200, 2_000])
+    results = study.run(
+        "scaling",
+        "data=cohort",
+        methods=["tie", "hiton", "univariate"],
+        settings={"data.n": study.size([1000, 2000, 4000], [1000, 2000]), "data.snps": counts},
+        replicates=study.size(20, 3),
+    )
+    rows, styles = results.summary, harness.method_styles(results.methods)
+    figure, axes = harness.new_figure(
+        len(METRICS), len(counts), (2.4, 1.6), sharex=True, sharey="row"
+    )
+    for panels, metric in zip(axes, METRICS):
+        for panel, count in zip(panels, counts):
+            chosen = rows[(rows["metric"] == metric) & (rows["data.snps"] == count)]
+            harness.draw_lines(panel, chosen, "data.n", styles)
+        panels[0].set_ylabel(results.describe(metric)["label"])
+    for top, bottom, count in zip(axes[0], axes[-1], counts):
+        top.set_title(f"{count:,} SNPs")
+        bottom.set_xlabel("Samples")
+    harness.add_legend(figure, styles)
+    caption = (
+        "Recall, precision and false variants count the members of every set, so tie pays for each "
+        "further boundary that holds a chance SNP. Test AUC is the first set's, which hiton shares."
+    )
+    study.page.figure(figure, "scaling", caption)
+
+
+def _selection_claims(study: harness.Study, tables: Tables, truth: harness.MarkerTruth) -> None:
+    """They agree if exactly two sets differ by the proxy, and if no other SNP adds to one."""
+    sets = [set(names.split()) for names in tables["models"]["variants"]]
+    proxies = set(max(truth.groups, key=len))
+    swapped = any(names ^ proxies in sets for names in sets)
+    splits, shares = tables["splits"], tables["stability"].set_index("variant")["selected"]
+    both = ", ".join(f"{name} {shares.get(name, 0):.0%}" for name in sorted(proxies))
+    study.claim(
+        "Two boundaries, which differ by a perfect proxy",
+        2,
+        len(sets),
+        holds=len(sets) == 2 and swapped,
+        illustrative=True,
+        note=f"{'Two' if swapped else 'No two'} of ours differ by the proxy. Over the splits: a "
+        f"median of {splits['sets'].median():g} boundaries, and exactly two in "
+        f"{(splits['sets'] == 2).mean():.0%}. Selected: {both}.",
+    )
+    others = tables["known"].query("verdict != 'in the set'")
+    explained = (others["verdict"] == "explained by the set").sum()
+    study.claim(
+        "Other associated SNPs are independent of the outcome given a boundary",
+        "19 of 19",
+        f"{explained} of {len(others)}",
+        holds=explained == len(others),
+        illustrative=True,
+        note="Ours are those with p < 5e-8. The search ensures this on its own samples; on "
+        "held-out ones, adding them changes the AUC from {:.3f} to {:.3f}.".format(
+            *tables["known_auc"]["auc"]
+        ),
+    )
+
+
+def _accuracy_claims(study: harness.Study, tables: Tables) -> None:
+    """Each AUC agrees within MARGIN, and the SD if it rounds to the paper's."""
+    claim = partial(study.claim, illustrative=True)
+
+    def area(text: str, published: float, row: pd.Series) -> None:
+        interval = f"95% interval {row['lower95']:.2f} to {row['upper95']:.2f}."
+        se = (row["upper95"] - row["lower95"]) / (2 * 1.96)
+        agrees = abs(row["auc"] - published) <= MARGIN
+        claim(text, published, row["auc"], se, holds=agrees, note=interval)
+
+    area("Test AUC of the first boundary", 0.81, tables["models"].iloc[0])
+    auc = tables["splits"]["auc"]
+    agrees = abs(auc.mean() - 0.82) <= MARGIN
+    claim(f"Mean test AUC over {len(auc):,} splits", 0.82, auc.mean(), auc.sem(), holds=agrees)
+    claim("Its SD over the splits", 0.01, auc.std(), holds=round(auc.std(), 2) == 0.01)
+    area("Missingness alone predicts the outcome", 0.96, tables["missingness"].iloc[0])
+    validation = tables["validation"].query("model == 'first split'").set_index("tested_on")
+    for samples, published in VALIDATION.items():
+        area(f"AUC with the {samples}", published, validation.loc[samples])
+    differences = tables["cohort_differences"].set_index("among")
+    for among, published in DIFFERENCES.items():
+        area(f"AUC for telling the cohorts apart among {among}", published, differences.loc[among])
+    claim(
+        "Missingness that depends on the outcome is enriched in the MHC",
+        "p < 1e-5",
+        holds=None,
+        note="The simulated locus has no missing calls. infer's --region makes this test.",
+    )

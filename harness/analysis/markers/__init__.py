@@ -1,0 +1,114 @@
+"""Markers from all the samples, with the evidence on how far to trust them.
+
+Every estimate of accuracy comes from a split: quality control, selection and tuning are all
+repeated on its training samples alone.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from harness.analysis.inference import run_method
+from harness.analysis.markers.known import known_tables
+from harness.analysis.markers.missingness import Region, missingness_tables
+from harness.analysis.markers.splits import FEWEST_A_CLASS, Split, repeated_splits, set_models
+from harness.analysis.markers.validation import validation_tables
+from harness.errors import InputError, Unsuitable
+from harness.model import Dataset, Markers
+from harness.plugins.catalog import Spec, find
+from harness.plugins.method import Map, serial_map
+from harness.plugins.plugin import Configured
+
+SPLITS, HOLDOUT = 100, 678 / 2044  # the paper's test share
+
+
+def evaluate_markers(
+    method: Spec, data: Dataset, /, *, seed: int = 0, map: Map = serial_map, **options: Any
+) -> Markers:
+    """As `mendelbench infer`: the method's markers, whose `tables` hold the evaluation.
+
+    Keywords are the method's options, and `splits`, `holdout`, `second_cohort` (a Dataset),
+    `known` (variants' names) and `regions` (CHROMOSOME:START-END).
+    """
+    keys = ("splits", "holdout", "second_cohort", "known", "regions")
+    settings = {key: options.pop(key) for key in keys if key in options}
+    configured = find("method", method).configure(options)
+    return study(configured, data, np.random.default_rng(seed), map, **settings)
+
+
+def study(
+    configured: Configured,
+    data: Dataset,
+    rng: np.random.Generator,
+    map: Map,
+    *,
+    splits: int = SPLITS,
+    holdout: float = HOLDOUT,
+    second_cohort: Dataset | None = None,
+    known: Sequence[str] = (),
+    regions: Sequence[str] = (),
+) -> Markers:
+    check(splits, holdout, regions)
+    if regions and data.positions is None:
+        raise InputError("A region needs the variants' positions.")
+    if known and set(known).isdisjoint(data.names):
+        raise InputError(f"No known variant, such as {known[0]}, is among the data.")
+    if second_cohort is not None and (fault := _unusable(second_cohort, data)):
+        raise InputError(f"The second cohort {fault}.")
+    result = run_method(configured, data, rng, map)
+    if not isinstance(result, Markers) or data.group is None:
+        raise InputError("Only a method that returns Markers of a group can be evaluated.")
+
+    groups = [(number, name) for number, names in enumerate(result.groups, 1) for name in names]
+    tables: dict[str, Any] = {"groups": dict(zip(("group", "variant"), zip(*groups)))}
+    notes: list[str] = []
+    seeds = rng.integers(2**63, size=splits + 1).tolist()
+    first = _first_split(configured, data, seeds[1], holdout, notes) if splits else None
+    if first:
+        if configured.options.get("qc") and data.snps:
+            places = [Region.parse(text) for text in regions]
+            tables |= missingness_tables(data, first.held, configured.options, places, notes)
+        tables |= set_models(first)
+        tables |= repeated_splits(configured, data, first, seeds[2:], holdout, map, result, notes)
+    if known:
+        tables |= known_tables(data, result, first, known, configured.options, notes)
+    if second_cohort is not None:
+        stability = tables.get("stability")
+        tables |= validation_tables(data, second_cohort, result, first, stability, seeds[0], notes)
+    extras = {**result.extras, **{name: table for name, table in tables.items() if len(table)}}
+    return replace(result, extras=extras, notes=(*result.notes, *notes))
+
+
+def check(splits: int, holdout: float, regions: Sequence[str]) -> None:
+    if not 0 <= splits <= 100_000:
+        raise InputError(f"splits must be from 0 to 100,000, not {splits:,}.")
+    if not 0 < holdout < 1:
+        raise InputError(f"holdout is a share of the samples, between 0 and 1, not {holdout:g}.")
+    for text in regions:
+        Region.parse(text)
+
+
+def _unusable(second: Dataset, data: Dataset) -> str | None:
+    if second.group is None or not 1 < second.group.sum() < second.n - 1:
+        return "needs at least two cases and two controls, from its .fam file or the group column"
+    if set(second.names).isdisjoint(data.names):
+        return f"shares no variant with the first: it has {second.names[0]}, not {data.names[0]}"
+    return None
+
+
+def _first_split(
+    configured: Configured, data: Dataset, seed: int, holdout: float, notes: list[str]
+) -> Split | None:
+    assert data.group is not None
+    if min(data.group.sum(), (~data.group).sum()) < FEWEST_A_CLASS:
+        notes.append(f"Not evaluated: a split needs {FEWEST_A_CLASS} cases and as many controls.")
+        return None
+    try:
+        return Split(configured, data, seed, holdout)
+    except Unsuitable as reason:
+        notes.append(f"Not evaluated, since the method cannot run on a training set. {reason}")
+        return None

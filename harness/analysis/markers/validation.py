@@ -1,0 +1,116 @@
+"""Carry the models to a second cohort, and see how alike the two cohorts are."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from harness.analysis.markers.splits import (
+    FEWEST_A_CLASS,
+    Split,
+    Tables,
+    area_columns,
+    curve_table,
+    held_out,
+)
+from harness.errors import listing
+from harness.model import Dataset, Markers
+from harness.model.alleles import matched, values_of
+from harness.model.names import locate
+from harness.stats.classifier import Model
+from harness.stats.delong import Area
+
+STABLE = 0.5  # the share of splits that select a stable variant
+
+
+class Cohorts:
+    """Both cohorts' values of the variants that they share, counting the same alleles."""
+
+    def __init__(self, first: Dataset, second: Dataset, names: Sequence[str]) -> None:
+        assert first.group is not None and second.group is not None
+        rows = locate(names, first.names, "marker")
+        theirs, self.problems = matched(first, rows, second)
+        self.values = np.concatenate([values_of(first, rows), theirs], axis=1)
+        self.cases = np.concatenate([first.group, second.group])
+        self.second = np.arange(first.n + second.n) >= first.n
+        self.rows = {name: row for row, name in enumerate(names) if name not in self.problems}
+
+    def usable(self, markers: Markers) -> list[str]:
+        """The first set that both cohorts have whole, or else what they have of the first."""
+        whole = (names for names in markers.sets if self.problems.keys().isdisjoint(names))
+        names = next(whole, markers.sets[0] if markers.sets else ())
+        return [name for name in names if name in self.rows]
+
+    def scores(self, names: list[str], training: np.ndarray, labels: np.ndarray) -> np.ndarray:
+        values = self.values[[self.rows[name] for name in names]]
+        return Model(values[:, training], labels[training]).scores(values)
+
+
+def validation_tables(
+    data: Dataset,
+    second: Dataset,
+    result: Markers,
+    split: Split | None,
+    stability: pd.DataFrame | None,
+    seed: int,
+    notes: list[str],
+) -> Tables:
+    names = list(dict.fromkeys([*result.selected, *(split.markers.selected if split else ())]))
+    cohorts = Cohorts(data, second, names)
+    cases, new = cohorts.cases, cohorts.second
+    if data.alleles is None or second.alleles is None:
+        notes.append("A cohort does not name its alleles, so both are taken to count the same one.")
+    if cohorts.problems:
+        reasons = listing(f"{name} ({reason})" for name, reason in cohorts.problems.items())
+        notes.append(f"Of no use in the second cohort: {reasons}.")
+    if not (final := cohorts.usable(result)):
+        notes.append("No selected variant can be tested in the second cohort.")
+        return {}
+
+    rows, curves = [], []
+
+    def test(model: str, used: list[str], scores: np.ndarray, on: str, mask: np.ndarray) -> Area:
+        area = Area.of(scores[mask], cases[mask])
+        rows.append({"model": model, "tested_on": on, **area_columns(area)})
+        rows[-1] |= {"p_against_all": np.nan, "variants": " ".join(used)}
+        curves.append(curve_table(scores[mask], cases[mask], model=model, tested_on=on))
+        return area
+
+    if split and (own := cohorts.usable(split.markers)):
+        held = np.append(split.held, np.zeros(second.n, bool))
+        scores = cohorts.scores(own, ~new & ~held, cases)
+        test("first split", own, scores, "held-out samples", held)
+        test("first split", own, scores, "second cohort's controls", np.where(cases, held, new))
+        test("first split", own, scores, "second cohort's cases", np.where(cases, new, held))
+        test("first split", own, scores, "second cohort", new)
+    whole = test("all samples", final, cohorts.scores(final, ~new, cases), "second cohort", new)
+    low, high = whole.interval
+    notes.append(f"AUC in the second cohort: {whole.auc:.3f} ({low:.3f} to {high:.3f}).")
+    if stability is not None:
+        often = set(stability["variant"][stability["selected"] > STABLE])
+        if 0 < len(stable := [name for name in final if name in often]) < len(final):
+            scores = cohorts.scores(stable, ~new, cases)
+            area = test("stable variants", stable, scores, "second cohort", new)
+            rows[-1]["p_against_all"] = area.compare(whole)[1]
+    return {
+        "validation": pd.DataFrame(rows),
+        "validation_roc": pd.concat(curves),
+        "cohort_differences": _differences(cohorts, final, np.random.default_rng(seed)),
+    }
+
+
+def _differences(cohorts: Cohorts, names: list[str], rng: np.random.Generator) -> pd.DataFrame:
+    """How well the same variants tell which cohort a control, or a case, comes from."""
+    rows = []
+    for among, members in (("controls", ~cohorts.cases), ("cases", cohorts.cases)):
+        labels = cohorts.second[members]
+        if min(labels.sum(), (~labels).sum()) >= FEWEST_A_CLASS:
+            held = np.zeros(len(members), bool)
+            held[members] = held_out(labels, 1 / 3, rng)
+            scores = cohorts.scores(names, members & ~held, cohorts.second)
+            rows.append(
+                {"among": among, **area_columns(Area.of(scores[held], cohorts.second[held]))}
+            )
+    return pd.DataFrame(rows)

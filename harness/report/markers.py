@@ -1,0 +1,245 @@
+"""The figures and tables of a search for markers."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from harness.model import Dataset, Markers
+from harness.model.names import locate
+from harness.report.page import Page
+from harness.report.style import COLOURS, new_figure
+
+MOST_CURVES, MOST_BARS, MOST_LABELS = 6, 20, 12
+WIDTH, HEIGHT = 2000, 500  # a Manhattan plot draws one point in each cell of such a grid
+RATES = ["false_positive_rate", "true_positive_rate"]
+
+Tables = Mapping[str, pd.DataFrame]
+
+
+def report_markers(page: Page, result: Markers, data: Dataset) -> None:
+    """Whatever the result's tables hold."""
+    wanted = result.extras.keys() - {"removed", "missingness_tests"}
+    extras = {name: result.extras[name] for name in wanted}
+    tables = Markers([], extras=extras).tables
+    _selection(page, result, data, tables)
+    for section in (_accuracy, _validation, _known, _quality):
+        section(page, tables)
+
+
+def _selection(page: Page, result: Markers, data: Dataset, tables: Tables) -> None:
+    count = len(result.sets)
+    page.text(
+        f"{count:,} set{'s' * (count != 1)} of markers, of {len(result.selected):,} variants in "
+        f"all, selected on all {data.n:,} samples."
+        if count
+        else "No variable is associated with the outcome at this level."
+    )
+    if "minus_log10_p" in result.details:
+        caption = "Each variant's association with the outcome. Selected variants are marked."
+        page.figure(manhattan(result, data), "manhattan", caption)
+    if count:
+        rows = pd.DataFrame({"variants": [" or ".join(group) for group in result.groups]})
+        sets = list(map(set, result.sets))
+        rows["sets"] = [sum(not names.isdisjoint(g) for names in sets) for g in result.groups]
+        caption = "Variants in one row can stand in for each other; then how many sets hold one."
+        if "stability" in tables:
+            shares = tables["stability"].set_index("variant")["selected"]
+            rows["share of splits"] = [shares[list(group)].max() for group in result.groups]
+            caption += " A variant that few splits select is likely to be chance."
+        page.table(rows, None, caption, len(rows) > 30)
+
+
+def manhattan(result: Markers, data: Dataset) -> Figure:
+    figure, ((axes,),) = new_figure(panel=(8.2, 2.5))
+    heights = result.details["minus_log10_p"]
+    places, bands = _along_genome(axes, result, data)
+    shown = np.flatnonzero(~np.isnan(heights))
+    top = max(heights[shown].max(initial=0), 1)
+    cells = np.rint(places[shown] / max(places.max(), 1) * WIDTH) * (HEIGHT + 1)
+    shown = shown[np.unique(cells + np.rint(heights[shown] / top * HEIGHT), return_index=True)[1]]
+    size = 2 if len(heights) > 2000 else 4
+    for band, colour in enumerate(("#8c96a3", "#c3cad3")):
+        rows = shown[bands[shown] % 2 == band]
+        axes.plot(places[rows], heights[rows], "o", ms=size, mew=0, color=colour, rasterized=True)
+
+    selected = locate(result.selected, result.variants, "marker")
+    first = len(result.sets[0]) if result.sets else 0
+    for rows, label, style in (
+        (
+            selected[first:],
+            "only in other sets",
+            {"color": COLOURS["orange"], "ms": 8, "marker": "D"},
+        ),
+        (selected[:first], "first set", {"color": COLOURS["blue"], "ms": 6, "marker": "o"}),
+    ):
+        if len(rows):
+            axes.plot(
+                places[rows], heights[rows], ls="", mec="white", mew=0.5, label=label, **style
+            )
+    _label_peaks(axes, result, places, heights, top)
+    if first:
+        axes.legend(loc="lower right", bbox_to_anchor=(1, 0.98), ncols=2, reverse=True)
+    axes.set(ylabel="−log₁₀ p", ylim=(0, 1.12 * top))
+    axes.margins(x=0.015)
+    axes.grid(False, axis="x")
+    return figure
+
+
+def _along_genome(axes: Axes, result: Markers, data: Dataset) -> tuple[np.ndarray, np.ndarray]:
+    """Each variant's place on the axis, and the number of its chromosome."""
+    count = len(result.variants)
+    if data.positions is None:
+        axes.set_xlabel("Variable, in the order of the data")
+        return np.arange(1.0, count + 1), np.zeros(count, int)
+    loci = data.positions.of(result.variants)
+    bands, names = pd.factorize(loci.chromosomes)
+    extents = pd.Series(loci.starts).groupby(bands).agg(["min", "max"]).to_numpy()
+    lengths = extents[:, 1] - extents[:, 0] + 1.0
+    lengths += lengths.sum() / 300
+    offsets = lengths.cumsum() - lengths
+    wide = lengths > lengths.sum() / 70
+    labels = [name.removeprefix("chr") for name in names[wide]]
+    axes.set_xticks((offsets + lengths / 2)[wide], labels)
+    axes.set_xlabel("Chromosome")
+    return loci.starts - extents[bands, 0] + offsets[bands], bands
+
+
+def _label_peaks(
+    axes: Axes, result: Markers, places: np.ndarray, heights: np.ndarray, top: float
+) -> None:
+    """The strongest groups, leaving out any label that would cover another."""
+    row_of = dict(zip(result.selected, locate(result.selected, result.variants, "marker")))
+    taken: list[tuple[float, float, float]] = []
+    for group in sorted(result.groups, key=lambda names: -heights[row_of[names[0]]]):
+        row, text = row_of[group[0]], ", ".join(group[:3]) + " …" * (len(group) > 3)
+        x, y, width = places[row] / places.max(), heights[row] / top, 0.02 + 0.008 * len(text)
+        leftward = x + width > 1
+        start = x - width * leftward
+        if all(abs(y - b) > 0.06 or start > a + w or a > start + width for a, b, w in taken):
+            taken.append((start, y, width))
+            axes.annotate(
+                text,
+                (places[row], heights[row]),
+                (-6 if leftward else 6, 2),
+                textcoords="offset points",
+                ha="right" if leftward else "left",
+                size=7.5,
+            )
+        if len(taken) == MOST_LABELS:
+            break
+
+
+def _accuracy(page: Page, tables: Tables) -> None:
+    if "splits" not in tables:
+        return
+    page.heading("Accuracy and stability")
+    page.text(
+        "Each split repeats quality control, selection and tuning on its training samples alone, "
+        "so its sets may differ from those above. A split that selects nothing has an AUC of 0.5."
+    )
+    splits, repeated = tables["splits"], len(tables["splits"]) > 1
+    figure, (panels,) = new_figure(
+        1, 1 + repeated + (repeated and "stability" in tables), (2.8, 2.8)
+    )
+    curves = {}
+    if "models" in tables:
+        for number, auc in tables["models"][["set", "auc"]][:MOST_CURVES].itertuples(index=False):
+            curves[f"set {number}: {auc:.3f}"] = tables["roc"][tables["roc"]["set"] == number]
+    _draw_curves(panels[0], curves, "First split")
+    if repeated:
+        auc = splits["auc"].dropna()
+        panels[1].hist(auc, bins=min(30, 4 + len(auc) // 8), color=COLOURS["sky"], ec="white")
+        panels[1].set(xlabel="Test AUC", ylabel="Splits")
+        panels[1].set_title(f"{len(auc):,} splits: mean {auc.mean():.3f}, SD {auc.std():.3f}")
+    if len(panels) > 2:
+        rows = tables["stability"][:MOST_BARS][::-1]
+        colours = np.where(rows["in_result"], COLOURS["blue"], COLOURS["grey"])
+        panels[2].barh(
+            range(len(rows)), rows["selected"], color=colours, tick_label=rows["variant"]
+        )
+        panels[2].set(xlim=(0, 1), xlabel="Share of splits", title="Selected in any set")
+        panels[2].tick_params(axis="y", labelsize=7, length=0)
+        panels[2].grid(False, axis="y")
+    caption = "ROC curves on the first split's held-out samples, with their areas."
+    caption += " Then every split's AUC, and the variants most often selected" * repeated
+    page.figure(figure, "accuracy", caption + " (blue: in the result)." * repeated)
+    if "models" in tables:
+        caption = (
+            "A kernel ridge model for each set of the first split: its held-out AUC, DeLong's "
+            "interval and paired test, and the tuned γ and λ."
+        )
+        page.table(tables["models"], None, caption, len(tables["models"]) > 15)
+
+
+def _validation(page: Page, tables: Tables) -> None:
+    if "validation" not in tables:
+        return
+    page.heading("The second cohort")
+    rows, points = tables["validation"], tables["validation_roc"]
+    model = rows["model"][0]
+    figure, ((axes,),) = new_figure(panel=(3.2, 3.1))
+    curves = {
+        f"{on}: {auc:.3f}": points[(points["model"] == model) & (points["tested_on"] == on)]
+        for on, auc in rows[rows["model"] == model][["tested_on", "auc"]].itertuples(index=False)
+    }
+    _draw_curves(axes, curves, f"Model from {model}")
+    caption = (
+        "The second cohort's controls are set against held-out cases of the first, and its cases "
+        "against held-out controls. No tested sample was used in training."
+    )
+    page.figure(figure, "validation", caption)
+    page.table(rows, None, "Stable variants are those that more than half of the splits select.")
+    if "cohort_differences" in tables:
+        caption = "How well the selected variants tell the two cohorts apart; 0.5 is not at all."
+        page.table(tables["cohort_differences"], None, caption)
+
+
+def _known(page: Page, tables: Tables) -> None:
+    if "known" not in tables:
+        return
+    page.heading("Known variants")
+    caption = (
+        "G² tests of each, alone and given the smallest part of the first set that explains it."
+    )
+    page.table(tables["known"], None, caption, len(tables["known"]) > 20)
+    if "known_auc" in tables:
+        page.table(
+            tables["known_auc"], None, "Held-out AUC in the first split, with a paired test."
+        )
+
+
+def _quality(page: Page, tables: Tables) -> None:
+    if "qc" not in tables:
+        return
+    page.heading("Quality control")
+    page.table(tables["qc"], None, "SNPs removed at each step, on all the samples.")
+    if "missingness" in tables:
+        if tables["missingness"]["lower95"][0] > 0.5:
+            page.warning(
+                "Missing calls alone predict the outcome, as when cases and controls are genotyped "
+                "in different batches. No test or model here takes a missing call for a value, but "
+                "the calls that were made may differ between the batches too."
+            )
+        caption = (
+            "The held-out AUC of a model that sees only which calls are missing; the SNPs with "
+            "missing calls, and those where cases and controls differ in them (G², FDR 0.05)."
+        )
+        page.table(tables["missingness"], None, caption)
+    if "missingness_regions" in tables:
+        caption = "Whether those SNPs gather in a region (hypergeometric test, unadjusted)."
+        page.table(tables["missingness_regions"], None, caption, folded=True)
+
+
+def _draw_curves(axes: Axes, curves: Mapping[str, pd.DataFrame], title: str) -> None:
+    axes.plot([0, 1], [0, 1], color=COLOURS["grey"], lw=0.8, ls=":")
+    for place, (label, curve) in enumerate(curves.items()):
+        axes.plot(*curve[RATES].to_numpy().T, label=label, lw=1.1, zorder=9 - place / 10)
+    axes.set(xlabel="False-positive rate", ylabel="True-positive rate", title=title)
+    axes.set(xlim=(0, 1), ylim=(0, 1.01))
+    if curves:
+        axes.legend(loc="lower right", fontsize=7.5, handlelength=1.2)

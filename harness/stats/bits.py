@@ -1,0 +1,48 @@
+"""Count the samples that two bit sets share, 512 at a time."""
+
+from typing import Any
+
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic
+
+LANES = 8  # a bit set is a row of 64-bit words, whose number is a multiple of this
+
+
+def words_for(bits: int) -> int:
+    return -(-bits // (64 * LANES)) * LANES
+
+
+@intrinsic
+def count_both(_typing: Any, left: Any, i: Any, right: Any, j: Any) -> Any:
+    """For kernels: the bits set in both `left[i]` and `right[j]`, rows of contiguous matrices.
+
+    Written as vectors, since rows are too short for the compiler to vectorise a loop over them.
+    """
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        word = ir.IntType(64)
+        vector = ir.VectorType(word, LANES)
+        rows = []
+        for place in (0, 2):
+            array = context.make_array(signature.args[place])(context, builder, arguments[place])
+            words = builder.extract_value(array.shape, 1)
+            start = builder.gep(array.data, [builder.mul(arguments[place + 1], words)])
+            rows.append(builder.bitcast(start, vector.as_pointer()))
+
+        def call(name: str, result: Any, value: Any) -> Any:
+            kind = ir.FunctionType(result, [vector])
+            function = cgutils.get_or_insert_function(builder.module, kind, f"{name}.v{LANES}i64")
+            return builder.call(function, [value])
+
+        totals = cgutils.alloca_once_value(builder, ir.Constant(vector, None))
+        with cgutils.for_range(builder, builder.udiv(words, word(LANES))) as loop:
+            a, b = (builder.load(builder.gep(row, [loop.index]), align=8) for row in rows)
+            counts = call("llvm.ctpop", vector, builder.and_(a, b))
+            builder.store(builder.add(builder.load(totals), counts), totals)
+        return call("llvm.vector.reduce.add", word, builder.load(totals))
+
+    if left.layout == right.layout == "C" and left.ndim == right.ndim == 2:
+        return types.int64(left, types.int64, right, types.int64), generate
+    return None

@@ -1,0 +1,1 @@
+"""Methods that choose the variables which predict a case-control outcome."""

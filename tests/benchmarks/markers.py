@@ -1,0 +1,96 @@
+"""Quality control, the searches for markers, and the formats and generators of cohorts."""
+
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+import harness
+from harness.files.genotypes import read_genotypes, write_bed
+from tests.benchmarks.timing import benchmark, mendelbench, program, r_code
+
+SNPS = {"small": 49_000, "usual": 490_000, "large": 4_900_000}
+PLINK = ("plink1.9", "--threads", 1, "--memory", 4000, "--allow-no-sex", "--out", "peer")
+
+
+def cohort(snps, *settings):
+    """Also as cohort.bed."""
+    data, _ = harness.simulate("data=cohort", f"data.snps={snps}", "seed=11", *settings)
+    write_bed(data, Path("cohort.bed"))
+    return data
+
+
+@benchmark(**SNPS)
+def qc_and_scan(snps):
+    """2,044 × {size:,}, from the .bed file to each SNP's verdict and p-value"""
+    cohort(snps, "data.decoys=0.1")
+
+    def scan():
+        file = read_genotypes(Path("cohort.bed"))
+        data = harness.Dataset(None, file.values, variant_names=file.variants, group=file.outcome)
+        harness.infer("univariate", data)
+
+    plink = (*PLINK, "--bfile", "cohort", "--geno", 0.05, "--maf", 0.01, "--hwe", 1e-5)
+    return {
+        "python": scan,
+        "PLINK, QC alone": program(*plink, "--write-snplist"),
+        "PLINK, scan alone": program(*PLINK, "--bfile", "cohort", "--assoc"),
+        "PLINK, both": program(*plink, "--assoc"),
+    }
+
+
+@benchmark(small=2_000, usual=20_000, large=200_000)
+def hiton(snps):
+    """1,366 × {size:,}, without QC"""
+    data = cohort(snps, "data.n=1366", "data.missingness=false")
+    contenders = {"python": lambda: harness.infer("hiton", data, qc=False)}
+    if snps <= 20_000:
+        np.append(data.packed.calls(), data.group).astype(np.uint8).tofile("calls")
+        setup = (
+            f"library(bnlearn); x <- as.integer(readBin('calls', 'raw', 1366 * {snps + 1}));"
+            "x <- as.data.frame(lapply(as.data.frame(matrix(x, 1366)), factor))"
+        )
+        timed = "learn.nbr(x, tail(names(x), 1), 'si.hiton.pc', test = 'mi-adf')"
+        contenders["bnlearn"] = r_code(setup, timed, repeats=1)
+    return contenders
+
+
+@benchmark(**SNPS)
+def tie(snps):
+    """2,044 × {size:,}; the command also checks missingness and evaluates 100 splits"""
+    data = cohort(snps)
+    contenders = {"python": lambda: harness.infer("tie", data)}
+    if snps <= SNPS["usual"]:
+        contenders["command"] = mendelbench("infer", "tie", "--genotypes", "cohort.bed")
+    return contenders
+
+
+@benchmark(small=12, usual=982, large=10_000)
+def equivalent(noise):
+    """simulate 750 samples with {size:,} noise variables, and find their boundaries"""
+    settings = ("data=equivalent", f"data.noise={noise}")
+    return {"python": lambda: harness.infer("tie", harness.simulate(*settings)[0])}
+
+
+@benchmark(**SNPS)
+def simulate_cohort(snps):
+    """2,044 × {size:,}"""
+    return {"python": lambda: harness.simulate("data=cohort", f"data.snps={snps}")}
+
+
+@benchmark(small=500, usual=5_000, large=50_000)
+def read_raw(snps):
+    """2,044 × {size:,}"""
+    return exported(snps, "A", "peer.raw") | {"pandas": lambda: pd.read_csv("peer.raw", sep=" ")}
+
+
+@benchmark(small=500, usual=5_000, large=50_000)
+def read_vcf(snps):
+    """2,044 × {size:,}"""
+    return exported(snps, "vcf-iid", "peer.vcf")
+
+
+def exported(snps, form, file):
+    cohort(snps)
+    program(*PLINK, "--bfile", "cohort", "--recode", form)()
+    return {"python": lambda: read_genotypes(Path(file))}
