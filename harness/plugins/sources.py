@@ -128,7 +128,7 @@ class LiveFunction(Source):
     def of(cls, function: Callable[..., Any], name: str) -> LiveFunction:
         import cloudpickle
 
-        module = inspect.getmodule(function)
+        module = inspect.getmodule(getattr(function, "func", function))  # a partial's own
         file = getattr(module, "__file__", None)
         libraries = (sysconfig.get_path(key) for key in ("purelib", "platlib", "stdlib"))
         local = module if file and not file.startswith(tuple(libraries)) else None
