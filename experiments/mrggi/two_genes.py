@@ -17,7 +17,7 @@ COUNTS, STRENGTHS = ("[0.6]", THREE, FIVE), ("[0.4,0.3,0.1]", "[0.4,0.1,0.1]", W
 RHOS = (-0.9, -0.5, -0.2, 0, 0.2, 0.5, 0.9)
 EFFECTS = (-0.7, -0.5, -0.3, -0.15, -0.05, -0.025, 0, 0.025, 0.05, 0.15, 0.3, 0.5, 0.7)
 PACKAGE, DEFAULT = "mrggi(test=package)", "mrggi(test=clr)"
-OURS, RERUN, CLR = "The package's test", "The R package, rerun", "Our default test"
+OURS, RERUN, CLR = "Ours, package's test", "R package, rerun", "Ours, default test"
 BLACK, RED, BLUE, GREEN = "#222222", "#D55E00", "#0072B2", "#009E73"
 LINES = "Solid: the package's test. Dashed: our default. Circles: the R package, rerun 200 times."
 

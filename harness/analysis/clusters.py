@@ -91,7 +91,7 @@ def find_clusters(network: Network, larger_than: int = 10, seed: int = 0) -> Clu
             "degree": genes.map(degrees).astype(int),
             "out_degree": genes.map(Counter(arrows["source"].tolist())).astype(int),
             "in_degree": genes.map(Counter(arrows["target"].tolist())).astype(int),
-            "centrality": genes.map(neighbours) / max(len(network.genes) - 1, 1),
+            "centrality": genes.map(neighbours).astype(int) / max(len(network.genes) - 1, 1),
         }
     ).sort_values(["cluster", "degree"], ascending=[True, False], ignore_index=True)
     return Clusters(groups, len(large), table, network.genes, len(edges))

@@ -1,0 +1,64 @@
+import io
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy.spatial.distance import pdist
+
+import harness
+from harness.report.graph import MOST_EDGES
+from harness.report.layout import lay_out
+
+
+def parts(figure):
+    """The edges, arrowheads, nodes and texts of a picture that can be saved."""
+    figure.savefig(io.BytesIO(), dpi=20)
+    lines, heads, nodes = (collection.get_paths() for collection in figure.axes[0].collections)
+    return lines, heads, nodes, [text.get_text() for text in figure.axes[0].texts]
+
+
+def test_a_small_network_shows_kinds_directions_and_support():
+    calls = np.array([[0, 1, 0], [0, 0, 1], [0, 1, 0]], bool)
+    network = harness.Network(
+        ("V", "$x^$", "B"), calls, variants=1, details={"support": calls * 0.85}
+    )
+    lines, heads, nodes, texts = parts(network.plot())
+    assert (len(lines), len(heads)) == (2, 1)
+    assert len(nodes[0]) < len(nodes[1]) == len(nodes[2])  # a square, and two circles
+    assert sorted(texts) == ["$x^$", "85%", "85%", "B", "V"]
+    network.reciprocal = True
+    assert len(parts(network.plot())[1]) == 3
+
+
+@given(st.integers(2, 90), st.floats(0, 3), st.booleans())
+def test_nodes_never_overlap_and_causes_lie_above(count, degree, cyclic):
+    rng = np.random.default_rng(count)
+    marks = np.triu(rng.random((count, count)) < degree / count, -count if cyclic else 1)
+    np.fill_diagonal(marks, False)
+    names = [f"g{number}" for number in rng.permutation(count)]
+    layout = lay_out(sorted(names), [(names[a], names[b]) for a, b in np.argwhere(marks)])
+    assert pdist(layout.points).min() > 2 * layout.radii.max()
+    if not (cyclic or layout.clusters):
+        height = dict(zip(layout.names, layout.points[:, 1]))
+        assert all(height[names[a]] > height[names[b]] for a, b in np.argwhere(marks))
+
+
+def test_a_huge_network_shows_its_best_edges_and_says_so():
+    scores = np.random.default_rng(0).random((300, 300)) * ~np.eye(300, dtype=bool)
+    names = tuple(f"g{number}" for number in range(300))
+    figure = harness.Network(names, scores > 0.5, scores, reciprocal=True).plot()
+    assert len(parts(figure)[0]) == MOST_EDGES
+    assert f"best of {(scores > 0.5).sum():,} edges" in figure.axes[0].get_title()
+
+
+@pytest.mark.parametrize("count", [1, 3, 100])
+def test_an_empty_network_says_so(count):
+    network = harness.Network(tuple(map(str, range(count))), np.zeros((count, count), bool))
+    assert not parts(figure := network.plot())[0] and figure.axes[0].get_title() == "No edges"
+
+
+def test_a_network_of_scores_shows_the_best_pairs():
+    data, _ = harness.simulate("topology=layered")
+    figure = harness.Network(data.phenotype_names, None, abs(np.corrcoef(data.phenotypes.T))).plot()
+    assert parts(figure)[0] and "calls no edges" in figure.axes[0].get_title()
