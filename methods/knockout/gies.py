@@ -13,6 +13,7 @@ from methods.knockout.greedy import search
 from methods.knockout.groups import knocked_out_samples, reasons, split_genes, without
 
 MOST_GENES = 300
+MOST_OVERFITTED = 100  # genes, where BIC fills the graph with edges
 OVERFITTED = (
     "With no more samples than genes, BIC admits many false edges and paths. "
     "Raise penalty, or use marginal_ko."
@@ -23,11 +24,7 @@ def gies(data: Dataset, *, penalty: float, functional: bool) -> Targets:
     """A descendant's score is that of the weakest edge on the best path to it."""
     group = knocked_out_samples(data)
     column, genes = split_genes(data)
-    if len(data.phenotype_names) > MOST_GENES:
-        raise Unsuitable(
-            f"gies learns a whole network, of up to {MOST_GENES} genes; the data have "
-            f"{len(data.phenotype_names):,}. Choose some with --only, or use marginal_ko."
-        )
+    _require_tractable(len(data.phenotype_names), data.n, penalty)
     values, target = np.vstack([group, data.phenotypes.T]), column + 1
     if functional:
         values[target, group] = 0
@@ -60,3 +57,16 @@ def gies(data: Dataset, *, penalty: float, functional: bool) -> Targets:
         extras={"edges": edges, "fit": {"gene": data.phenotype_names, "bic": scores[1:]}},
         notes=(OVERFITTED,) if data.n <= len(data.phenotype_names) else (),
     )
+
+
+def _require_tractable(genes: int, n: int, penalty: float) -> None:
+    advice = "Choose some genes with --only, or use marginal_ko."
+    if genes > MOST_GENES:
+        raise Unsuitable(
+            f"gies learns a whole network, of up to {MOST_GENES} genes; the data have {genes:,}. "
+            + advice
+        )
+    if genes > max(MOST_OVERFITTED, n) and penalty < 2:
+        raise Unsuitable(
+            f"With {genes} genes and only {n} samples, gies needs penalty=2 or more. {advice}"
+        )

@@ -256,3 +256,5 @@ def test_gies_warns_of_overfitting_with_few_samples(data):
 def test_gies_refuses_a_whole_array():
     with pytest.raises(harness.Unsuitable, match="up to 300 genes; the data have 1,000"):
         harness.infer("gies", harness.simulate("topology=knockout_array")[0])
+    with pytest.raises(harness.Unsuitable, match="only 48 samples, gies needs penalty=2"):
+        harness.infer("gies", harness.simulate("topology=knockout_array", "topology.genes=101")[0])
