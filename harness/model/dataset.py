@@ -73,8 +73,9 @@ class Dataset:
 
         traits, self.phenotype_names = named_matrix(samples, "phenotypes", phenotype_names, "T")
         calls, variants = named_matrix(samples, "genotypes", variant_names, "V")
-        genes = set(self.phenotype_names)
-        self.variant_names = tuple(v + VARIANT_SUFFIX if v in genes else v for v in variants)
+        self.variant_names = variants
+        if genes := set(self.phenotype_names):
+            self.variant_names = tuple(v + VARIANT_SUFFIX if v in genes else v for v in variants)
         if isinstance(calls, PackedGenotypes):
             self.packed, calls = calls, traits[:, :0]
         self._rows = _frozen(np.concatenate([calls.T, traits.T]))

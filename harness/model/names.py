@@ -11,14 +11,27 @@ VARIANT_SUFFIX = "_variant"  # keeps a variant apart from a gene of the same nam
 LEAST_OVERLAP = 0.2
 
 
+class Distinct(tuple[str, ...]):
+    """Names that a reader has found to be distinct, and that need no second check."""
+
+
 def numbered(prefix: str, count: int) -> tuple[str, ...]:
     return tuple(f"{prefix}{number}" for number in range(1, count + 1))
 
 
+def repeats(names: Sequence[str]) -> list[str]:
+    """The names that occur more than once. Sorting their hashes is far faster than a set."""
+    hashes = np.sort(np.fromiter(map(hash, names), np.int64, len(names)))
+    if (hashes[1:] != hashes[:-1]).all():
+        return []
+    return [name for name, count in Counter(names).items() if count > 1]
+
+
 def unique_names(names: Iterable[object], what: str) -> tuple[str, ...]:
+    if isinstance(names, Distinct):
+        return names
     texts = tuple(map(str, names))
-    if len(set(texts)) < len(texts):
-        repeated = [name for name, count in Counter(texts).items() if count > 1]
+    if repeated := repeats(texts):
         raise InputError(f"These {what} names occur more than once: {listing(repeated)}.")
     return texts
 

@@ -1,4 +1,4 @@
-"""Count the samples that two bit sets share, 512 at a time."""
+"""Processor instructions for bit sets, which numba does not reach by itself."""
 
 from typing import Any
 
@@ -46,3 +46,19 @@ def count_both(_typing: Any, left: Any, i: Any, right: Any, j: Any) -> Any:
     if left.layout == right.layout == "C" and left.ndim == right.ndim == 2:
         return types.int64(left, types.int64, right, types.int64), generate
     return None
+
+
+@intrinsic
+def prefetch(_typing: Any, matrix: Any, row: Any, column: Any) -> Any:
+    """For kernels: start to load this element of a contiguous matrix, which is needed soon."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        array = context.make_array(signature.args[0])(context, builder, arguments[0])
+        start = builder.mul(arguments[1], builder.extract_value(array.shape, 1))
+        place = builder.gep(array.data, [builder.add(start, arguments[2])])
+        flags = [ir.IntType(32)(flag) for flag in (0, 3, 1)]  # to read, to keep, and as data
+        kind = ir.FunctionType(ir.VoidType(), [value.type for value in (place, *flags)])
+        function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        builder.call(function, [place, *flags])
+
+    return types.void(matrix, types.int64, types.int64), generate

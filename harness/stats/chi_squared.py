@@ -13,6 +13,8 @@ def log_chi2_tail(statistic: float, df: int) -> float:
         return 0.0
     if df == 2:
         return -half
+    if df == 1 and half < 600:
+        return math.log(math.erfc(math.sqrt(half)))
     # The tail is e^-half times a sum of powers of half, of which an odd df's first is erfc's.
     if df % 2 == 0:
         total, term, power = 0.0, 1.0, 0.0

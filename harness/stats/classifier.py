@@ -12,6 +12,7 @@ from harness.model import Dataset
 from harness.model.alleles import matched, values_of
 from harness.stats.kernel_ridge import tuned_fit
 
+CODING = ("variant_names", "phenotype_names", "alleles")  # the parts of one data set share these
 MOST_POINTS = 2000  # distinct genotypes to fit, at a cost that grows with their cube
 
 
@@ -26,7 +27,7 @@ class Classifier:
 
     def __call__(self, other: Dataset) -> np.ndarray:
         """A score for each sample, higher for a likely case. Names and alleles are matched."""
-        if other.names is self.data.names and other.alleles is self.data.alleles:
+        if all(getattr(other, key) is getattr(self.data, key) for key in CODING):
             return self.scores(values_of(other, self.rows))
         values, problems = matched(self.data, self.rows, other)
         if problems:

@@ -13,11 +13,12 @@ from harness.errors import Unsuitable, listing
 from harness.model import Dataset, PackedGenotypes
 from harness.model.names import pick
 from harness.model.packed import CODE_CALLS
-from harness.stats.bits import count_both, words_for
+from harness.stats.bits import count_both, prefetch, words_for
 from harness.stats.jit import integer, kernel
 
 MOST_LEVELS = 20
-WORDS_A_CHUNK = 1 << 13  # so that a chunk's bit sets stay in the processor's cache
+WORDS_A_CHUNK = 1 << 14  # so that a chunk's bit sets stay in the processor's cache
+ROWS_AHEAD = 8
 EVEN_BITS = np.uint64(0x5555555555555555)
 
 
@@ -145,7 +146,9 @@ def _split_codes(codes: np.ndarray, rows: np.ndarray, chosen: np.ndarray) -> np.
     padded = np.zeros(16 * words, np.uint8)
     pairs = padded.view(np.uint64)
     for k in range(len(rows)):
-        row = rows[k]
+        row, soon = rows[k], rows[min(k + ROWS_AHEAD, len(rows) - 1)]
+        for byte in range(0, codes.shape[1], 64):
+            prefetch(codes, soon, byte)
         for byte in range(codes.shape[1]):
             padded[byte] = codes[row, byte]
         for word in range(words):

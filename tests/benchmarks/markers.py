@@ -39,6 +39,13 @@ def qc_and_scan(snps):
     }
 
 
+@benchmark(**SNPS)
+def qc_and_scan_in_memory(snps):
+    """2,044 × {size:,}, once the .bim file is read"""
+    data = cohort(snps, "data.decoys=0.1")
+    return {"python": lambda: harness.infer("univariate", data)}
+
+
 @benchmark(small=2_000, usual=20_000, large=200_000)
 def hiton(snps):
     """1,366 × {size:,}, without QC"""

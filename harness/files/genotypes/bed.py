@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+import pyarrow as pa
+from pyarrow import csv
 
 from harness.errors import InputError
 from harness.files.folders import written_atomically
@@ -20,8 +23,10 @@ from harness.model.alleles import NO_ALLELE
 from harness.model.packed import as_calls
 
 MAGIC = b"\x6c\x1b\x01"
-BIM = ("chromosome", "name", "centimorgans", "position", "counted", "other")
-FAM = ("family", "person", "father", "mother", "sex", "status")
+TEXT, LABEL = pa.string(), pa.dictionary(pa.int32(), pa.string())
+BIM = {"chromosome": LABEL, "name": TEXT, "centimorgans": None, "position": pa.float64()}
+BIM |= {"counted": LABEL, "other": LABEL}
+FAM = {"family": TEXT, "person": TEXT, "father": None, "mother": None, "sex": None, "status": TEXT}
 
 
 def read_bed(file: Path) -> Genotypes:
@@ -39,13 +44,10 @@ def read_bed(file: Path) -> Genotypes:
 
     families, persons, status = (people[key].to_pylist() for key in ("family", "person", "status"))
     samples, aliases = plink_samples(fam, families, persons)
-    alleles = np.column_stack([_labels(loci[key], object) for key in ("counted", "other")])
-    try:
-        bases = loci["position"].cast("float64").to_numpy().astype(np.int64)
-    except ValueError as error:
-        raise InputError(f"{bim} must hold positions in its fourth column: {error}") from None
-    names = loci["name"].to_pylist()
-    positions = placed_variants(bim, names, _labels(loci["chromosome"], str), bases, alleles)
+    alleles = _labels(object, loci["counted"], loci["other"])
+    chromosomes = _labels(str, loci["chromosome"])[:, 0]
+    bases = loci["position"].to_numpy().astype(np.int64)
+    positions = placed_variants(bim, loci["name"].to_numpy().tolist(), chromosomes, bases, alleles)
     values = PackedGenotypes.whole(codes, len(samples))
     outcome = plink_outcome(status)
     return Genotypes(values, samples, positions.names, alleles, positions, outcome, aliases)
@@ -103,26 +105,31 @@ def _mapped(bed: Path, count: int, n: int) -> np.ndarray:
     return codes
 
 
-def _read_columns(file: Path, names: tuple[str, ...]) -> Any:
-    """Six columns of text, between any white space."""
-    from pyarrow import ArrowInvalid, BufferReader, csv
-
+def _read_columns(file: Path, types: Mapping[str, Any]) -> Any:
+    """Six columns, between any white space. Those without a type are skipped."""
     text = file.read_bytes()
-    if b" " in text or b"\t\t" in text or text.split(b"\n", 1)[0].count(b"\t") != len(names) - 1:
+    if b" " in text or text.count(b"\t", 0, text.find(b"\n")) != len(types) - 1:
         text = b"\n".join(b"\t".join(line.split()) for line in text.splitlines())
+    wanted = {name: kind for name, kind in types.items() if kind is not None}
     try:
         return csv.read_csv(
-            BufferReader(text),
-            csv.ReadOptions(column_names=names, use_threads=False),
+            pa.BufferReader(text),
+            csv.ReadOptions(column_names=list(types), use_threads=False),
             csv.ParseOptions(delimiter="\t", quote_char=False),
-            csv.ConvertOptions(column_types=dict.fromkeys(names, "string")),
+            csv.ConvertOptions(column_types=wanted, include_columns=list(wanted), null_values=[]),
         )
-    except ArrowInvalid as error:
-        raise InputError(f"{file} must have six columns and no header: {error}") from None
+    except pa.ArrowInvalid as error:
+        raise InputError(
+            f"{file} must have six columns ({', '.join(types)}) and no header: {error}"
+        ) from None
 
 
-def _labels(column: Any, dtype: type) -> np.ndarray:
-    """A column with few distinct values. PLINK 2 writes a full stop where 1.9 writes 0."""
-    encoded = column.combine_chunks().dictionary_encode()
-    labels = [NO_ALLELE if label == "." else label for label in encoded.dictionary.to_pylist()]
-    return np.array(labels, dtype)[encoded.indices.to_numpy()]
+def _labels(dtype: type, *columns: Any) -> np.ndarray:
+    """Columns with few distinct values. PLINK 2 writes a full stop where 1.9 writes 0."""
+    labels: list[str] = []
+    codes = np.empty((len(columns[0]), len(columns)), np.int64)
+    for place, column in enumerate(columns):
+        encoded = column.combine_chunks()
+        codes[:, place] = encoded.indices.to_numpy() + len(labels)
+        labels += [NO_ALLELE if label == "." else label for label in encoded.dictionary.to_pylist()]
+    return np.array(labels, dtype).take(codes)

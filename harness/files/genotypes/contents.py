@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,6 +11,7 @@ import numpy as np
 from harness.errors import InputError, listing
 from harness.limits import require_memory
 from harness.model import PackedGenotypes, Positions
+from harness.model.names import Distinct, repeats
 from harness.model.packed import CALL_VALUES, pack
 
 
@@ -53,19 +53,17 @@ def placed_variants(
     alleles: np.ndarray,
 ) -> Positions:
     """The variants' loci. One with no name of its own is called CHROMOSOME:POSITION:REF:ALT."""
-    if len(seen := set(names)) < len(names) or "." in seen:
-        counts = Counter(names)
+    if len(nameless := {".", *repeats(names)}) > 1 or "." in names:
         names = [
-            name if name != "." and counts[name] == 1 else f"{chromosome}:{base}:{other}:{counted}"
+            f"{chromosome}:{base}:{other}:{counted}" if name in nameless else name
             for name, chromosome, base, (counted, other) in zip(names, chromosomes, bases, alleles)
         ]
         distinct(file, names, "variant")
-    return Positions(tuple(names), chromosomes, bases, bases)
+    return Positions(Distinct(names), chromosomes, bases, bases)
 
 
 def distinct(file: Path, names: Sequence[str], what: str) -> tuple[str, ...]:
-    if len(set(names)) < len(names):
-        repeated = [name for name, count in Counter(names).items() if count > 1]
+    if repeated := repeats(names):
         raise InputError(f"{file} has more than one {what} called {listing(repeated)}.")
     return tuple(names)
 
