@@ -4,6 +4,7 @@ from .analysis.inference import infer as infer
 from .analysis.markers import evaluate_markers as evaluate_markers
 from .errors import InputError as InputError
 from .errors import Unsuitable as Unsuitable
+from .files.study import read_data as read_data
 from .model import Correlations as Correlations
 from .model import Dataset as Dataset
 from .model import Graph as Graph

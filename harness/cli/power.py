@@ -9,6 +9,7 @@ Settings are those of `run`, but for data.n, which is searched.
 from argparse import ArgumentParser, Namespace
 from contextlib import ExitStack, closing
 from functools import partial
+from typing import Any
 
 from harness.cli import DONE, SOME_FAILED
 from harness.cli.run import declare_sweep_flags
@@ -71,7 +72,7 @@ def execute(arguments: Namespace) -> int:
             from harness.sweep.tracking import Tracker
 
             tracker = stack.enter_context(closing(Tracker()))
-        options = {"timeout": arguments.timeout, "command": arguments.command_line}
+        options: dict[str, Any] = {"timeout": arguments.timeout, "command": arguments.command_line}
         for search, sweep in zip(searches, sweeps):
             run = partial(run_plan, folder=sweep, executor=executor, **options)
             answers += search.run(run)

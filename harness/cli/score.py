@@ -36,6 +36,8 @@ def execute(arguments: Namespace) -> int:
     result = read_for(task, "read_result", path)
     truth = read_for(task, "read_truth", arguments.truth)
     metrics = score(result, truth)
+    if name == "network" and result.tested is None:
+        metrics["tested"] = float("nan")  # a list of edges does not say
     for more in hooks("score"):
         metrics |= more(arguments, result, truth) or {}
     if arguments.json:

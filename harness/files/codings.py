@@ -13,6 +13,7 @@ import pandas as pd
 from harness.errors import InputError, listing
 from harness.files.layout import MISSING
 from harness.files.matrices import Matrix
+from harness.files.tables import FLAGS
 from harness.model.alleles import NO_ALLELE
 from harness.model.names import pick
 
@@ -116,6 +117,8 @@ def group_of(labels: Sequence[str], column: str, level: str | None, notes: list[
             )
     else:
         named = [level] if level in counts else level.split(",", 1)
+        # A column of true and false has been read as numbers.
+        named = [name if name in counts else FLAGS.get(name.casefold(), name) for name in named]
         if absent := [label for label in named if label not in counts]:
             raise InputError(f"--group: {column} is never '{absent[0]}'; it holds {found}.")
         if len(named) == 1 and len(levels) > 2:

@@ -102,11 +102,13 @@ def _from_table(sheet: Sheet) -> EdgeList:
     lone &= True if directed is None else directed.isin(MISSING) | (target == "")
     ends = np.column_stack([source.to_numpy(object), target.mask(lone, source).to_numpy(object)])
     kind, maf = find_column(table, "kind"), find_column(table, "maf")
+    nodes = tuple(pd.unique(ends.ravel()))
+    every_pair = len(edges) >= len(nodes) * (len(nodes) - 1) and directed is None
     return EdgeList(
         path,
         edges[~lone],
-        tuple(pd.unique(ends.ravel())),
-        ranked=score is not None and directed is None,
+        nodes,
+        ranked=score is not None and (every_pair or tested is not None),
         kinds={}
         if kind is None
         else _by_source(source, kind.str.casefold().replace("na", ""), path),

@@ -45,12 +45,12 @@ def find_layout(lines: list[str]) -> Layout:
         and (separator != SPACE or len(row) <= widest)
     )
     # Above a row with numbers, R's header is one field short, and a BED file's starts with #.
-    if start and any(NUMBER.fullmatch(cell) or cell in MISSING for cell in rows[start]):
+    if start and any(map(NUMBER.fullmatch, rows[start])):
         above, line = rows[start - 1], lines[start - 1].lstrip('"')
         if line.startswith("#") and not line.startswith("##"):
             start -= _filled(above) == _filled(rows[start]) > 1
-        elif not REMARK.match(line) and any(map(NUMBER.fullmatch, rows[start])):
-            start -= _is_short_header(above, rows[start:])
+        elif not REMARK.match(line):
+            start -= any(above) and _filled(above) == _filled(rows[start]) - 1
     rows = [row for row in rows[start:] if any(row)]
     rows[0][0] = rows[0][0].removeprefix("#").strip()
     return Layout(separator, _decimal(rows, separator), start, rows)
@@ -77,10 +77,6 @@ def _separator(lines: list[str]) -> str:
 def _filled(row: list[str]) -> int:
     """Its length without the empty cells at its end."""
     return next((len(row) - back for back, cell in enumerate(reversed(row)) if cell), 0)
-
-
-def _is_short_header(row: list[str], below: list[list[str]]) -> bool:
-    return any(row) and _filled(row) == _filled(below[0]) - 1
 
 
 def _decimal(rows: list[list[str]], separator: str) -> str:

@@ -14,8 +14,8 @@ from harness.files.tables import find_column, plain, read_table, to_numbers
 from harness.model import Positions
 
 CHROMOSOME = ("chr", "chrom", "chromosome", "chromosomename", "seqname", "seqnames")
-START = ("start", "left", "pos", "position", "bp", "tss", "s1", "chromstart", "startposition")
-END = ("end", "right", "stop", "s2", "chromend", "endposition")
+START = ("start", "left", "pos", "position", "bp", "tss", "chromstart", "startposition")
+END = ("end", "right", "stop", "chromend", "endposition")
 NAME = (
     *("geneid", "snpid", "variantid", "phenotypeid", "id", "rsid"),
     *("gene", "snp", "variant", "marker", "name"),
@@ -33,14 +33,15 @@ def read_positions(path: str | Path) -> Positions:
     if not table.attrs["headed"]:
         headings = HEADERLESS.get(suffix, ("name", "chr", "start", "end"))[: table.shape[1]]
         table = table.iloc[:, : len(headings)].set_axis(headings, axis=1)
+    table = table.rename(columns={"s1": "start", "s2": "end"})  # as in some Matrix eQTL files
     names = find_column(table, *NAME)
     if names is None:
         spare = [name for name in table if plain(name) not in (*CHROMOSOME, *START, *END)]
         names = table[spare[0]] if spare else None
     positions = None if names is None else loci_of(names.tolist(), table, path, suffix == ".bed")
-    if positions is None:
+    if positions is None or not (positions.chromosomes != "").any():
         raise InputError(
-            f"{path} needs columns for a name, the chromosome (chr) and the position (pos, or "
+            f"{path} needs rows with a name, the chromosome (chr) and the position (pos, or "
             f"start and end); it has {listing(table.columns)}."
         )
     return positions
@@ -59,7 +60,7 @@ def loci_of(
     )
     starts = to_numbers(start, path) + zero_based
     ends = starts if end is None else to_numbers(end.str.replace(r".*;", "", regex=True), path)
-    unknown = np.isnan(starts + ends) | chromosome.isin(MISSING).to_numpy()
+    unknown = ~np.isfinite(starts + ends) | chromosome.isin(MISSING).to_numpy()
     return Positions.from_table(
         {
             "name": names,

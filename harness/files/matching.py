@@ -105,7 +105,8 @@ def _by_looks(matrix: Matrix) -> bool | None:
 def respelled(names: Iterable[str], known: Iterable[str]) -> dict[str, str]:
     """The known name that each of these stands for, where there is just one.
 
-    R turns GTEX-1 into GTEX.1 and 10_at into X10_at, and an Ensembl ID may lack its version.
+    R turns GTEX-1 into GTEX.1 and 10_at into X10_at, an Ensembl ID may lack its version, and
+    people change the case.
     """
     names, known = dict.fromkeys(names), set(known)
     found = {name: name for name in names if name in known}
@@ -117,7 +118,8 @@ def respelled(names: Iterable[str], known: Iterable[str]) -> dict[str, str]:
 
 def _by_key(names: Collection[str]) -> dict[str, str]:
     ordered = sorted(names)
-    keys = [re.sub(r"^X(?=\d)|(?<=\d{11})\.\d+$", "", re.sub(r"[^\w.]", ".", n)) for n in ordered]
+    repaired = (re.sub(r"[^\w.]", ".", name) for name in ordered)
+    keys = [re.sub(r"^X(?=\d)|(?<=\d{11})\.\d+$", "", name).casefold() for name in repaired]
     counts = Counter(keys)
     return {key: name for key, name in zip(keys, ordered) if counts[key] == 1}
 

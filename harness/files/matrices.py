@@ -12,7 +12,7 @@ import pandas as pd
 from harness.errors import InputError, listing
 from harness.files.layout import MISSING, NUMBER
 from harness.files.loci import CHROMOSOME, END, START, loci_of
-from harness.files.tables import Sheet, counts_rows, open_sheet, parse_numbers, plain
+from harness.files.tables import SUMMARY_ROWS, Sheet, counts_rows, open_sheet, parse_numbers, plain
 from harness.model import Positions
 from harness.model.names import numbered, pick
 
@@ -26,11 +26,8 @@ FEATURE_ID = re.compile(
     r"(gene|snp|variant|marker|probe|probeset|feature|transcript|covariate)s?(id|name)?"
 )
 ANY_ID = re.compile(r"|id|name|names|rownames|index|unnamed:0")
-ANNOTATIONS = {
-    *(*CHROMOSOME, *START, *END, "strand", "length", "description", "symbol", "genesymbol"),
-    *("gid", "pid", "cm", "ref", "alt", "biotype", "genetype"),
-}
-SUMMARY_ROWS = ("total", "totals", "grandtotal", "sum", "mean", "average")
+DESCRIPTIONS = ("description", "symbol", "genesymbol", "strand", "length", "biotype", "genetype")
+LOCUS = (*CHROMOSOME, *START, *END, "gid", "pid", "cm", "ref", "alt")  # else they may be samples
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,6 +52,12 @@ class Matrix:
             raise InputError(
                 f"{self.path} has no column of names, so its rows cannot be genes or variants."
             )
+        # A column of words alone, among columns of numbers, describes the rows and is no sample.
+        labels = self.wordy & np.isnan(self.values).all(axis=0)
+        if 0 < 2 * labels.sum() <= (~self.wordy).sum():
+            names = listing(pick(self.columns, np.flatnonzero(labels)))
+            notes = (*self.notes, f"Text, so not taken for samples: {names}.")
+            return replace(self.select(np.flatnonzero(~labels)), notes=notes).oriented(False)
         return replace(
             self,
             values=self.values.T,
@@ -138,6 +141,9 @@ def matrix_of(sheet: Sheet) -> Matrix:
         if headed and header[0]:
             notes.append(f"Took column '{header[0]}' of {sheet.path} for the rows' names.")
 
+    if described := [header[column] for column in aside if header[column]]:
+        notes.append(f"Not measurements in {sheet.path}: {listing(described, 8)}.")
+
     values, words = _cells(body, sheet.decimal, skipped={names, *aside})
     empty = np.isnan(values).all(axis=0) & (
         True if words is None else ~words.any(axis=0).astype(bool)
@@ -169,6 +175,8 @@ def matrix_of(sheet: Sheet) -> Matrix:
 
 def _is_headed(sheet: Sheet) -> bool:
     """Whole numbers may be names, unless the same one recurs."""
+    if any(kind.fullmatch(plain(sheet.rows[0][0])) for kind in (SAMPLE_ID, FEATURE_ID, ANY_ID)):
+        return True
     numbers = [cell for cell in sheet.rows[0] if NUMBER.fullmatch(cell)]
     if len(numbers) < len([cell for cell in sheet.rows[0][1:] if cell not in MISSING]):
         return True
@@ -180,8 +188,8 @@ def _roles(keys: list[str]) -> tuple[int | None, bool | None, list[int]]:
     samples = [c for c, key in enumerate(keys) if SAMPLE_ID.fullmatch(key)]
     features = [c for c, key in enumerate(keys) if FEATURE_ID.fullmatch(key)]
     others = [c for c, key in enumerate(keys) if ANY_ID.fullmatch(key) and (key or c == 0)]
-    annotations = [c for c, key in enumerate(keys) if key in ANNOTATIONS]
     located = any(key in CHROMOSOME for key in keys) and any(key in START for key in keys)
+    annotations = [c for c, key in enumerate(keys) if key in DESCRIPTIONS + LOCUS * located]
     if "iid" in keys:
         return keys.index("iid"), True, [c for c, key in enumerate(keys) if key == "fid"]
     if samples and not (features and features[0] < samples[0]):
@@ -210,7 +218,8 @@ def _are_names(column: pd.Series, decimal: str) -> bool:
 
 def _row_names(column: pd.Series, path: Path) -> tuple[str, ...]:
     if (blank := np.flatnonzero(column == "")).size:
-        raise InputError(f"{path}: row {listing(blank + 1)} below the header has no name.")
+        advice = " If it holds units or a second header, remove it." * int(blank[0] == 0)
+        raise InputError(f"{path}: row {listing(blank + 1)} below the header has no name.{advice}")
     return tuple(column.tolist())
 
 

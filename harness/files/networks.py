@@ -91,7 +91,7 @@ def truth_among(
 
 
 def read_network(path: str | Path) -> Network:
-    """A prediction. Rows are calls, but those of a table of scores or a ranked list are not."""
+    """A prediction. Its rows are calls, unless it scores every pair or has a column `tested`."""
     path = Path(path)
     if path.is_dir():
         return _from_folder(path)

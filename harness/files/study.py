@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -19,6 +19,7 @@ from harness.files.pairs import read_groups, read_interactome
 from harness.model import Dataset, Positions
 from harness.model.alleles import NO_ALLELE
 from harness.model.names import locate, pick, unique_names
+from harness.terminal import warn
 
 TABLES = ("phenotypes", "genotypes", "covariates", "samples")
 Groups = Mapping[str, tuple[str, ...]]
@@ -43,11 +44,6 @@ class Inputs:
     samples_in: str | None = None  # rows or columns
     use_status: bool = False  # a .fam file's status is the group, unless `group` is given
 
-    @property
-    def files(self) -> Iterator[Path]:
-        yield from (value for value in vars(self).values() if isinstance(value, Path))
-        yield from self.positions
-
 
 def read_study(
     inputs: Inputs, sets: Groups | None = None, genes: Collection[str] = ()
@@ -61,6 +57,19 @@ def read_study(
     if inputs.samples and not inputs.group:
         raise InputError("--samples needs --group COLUMN, to say which of its columns to use.")
     return _Reader(inputs, sets or {}).read(genes)
+
+
+def read_data(**inputs: Any) -> Dataset:
+    """Files named as the flags of `infer` name them. What was done to read them is printed."""
+    for key, value in inputs.items():
+        if key == "positions":
+            inputs[key] = [*map(Path, [value] if isinstance(value, str | Path) else value)]
+        elif key in (*TABLES, "instruments", "interactome", "modules") and value is not None:
+            inputs[key] = Path(value)
+    inputs.setdefault("use_status", not inputs.get("phenotypes"))
+    data, notes = read_study(Inputs(**inputs))
+    warn("\n".join(notes))
+    return data
 
 
 class _Reader:
@@ -167,7 +176,10 @@ class _Reader:
     def _group(self) -> np.ndarray:
         """The column is then no measurement, in whichever files have it."""
         column, level = self._group_column
-        labels = None
+        headings = [
+            name for table in self.tables.values() for name in (*table.traits, *table.columns)
+        ]
+        column, labels = respelled([column], headings).get(column, column), None
         for key, table in self.tables.items():  # a sample sheet comes last, and wins
             if column in table.columns:
                 labels = table.text(table.columns.index(column))
@@ -177,8 +189,7 @@ class _Reader:
         if labels is None and self.status is not None and column == "PHENOTYPE" and not level:
             return self.status
         if labels is None:
-            tables = [self.tables["samples"]] if self.inputs.samples else self.tables.values()
-            known = [name for table in tables for name in (*table.traits, *table.columns)]
+            known = self.tables["samples"].columns if self.inputs.samples else headings
             raise unknown("column for --group", column, known)
         return group_of(labels, column, level, self.notes)
 

@@ -8,6 +8,7 @@ import gzip
 import io
 import lzma
 import re
+import unicodedata
 import zlib
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
@@ -29,9 +30,9 @@ DECOMPRESS: dict[str, Callable[[bytes], bytes]] = {
     ".xz": lzma.decompress,
 }
 SPREADSHEETS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
-ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
-FLAGS = {"true": 1, "t": 1, "yes": 1, "1": 1, "1.0": 1}
-FLAGS |= {"false": 0, "f": 0, "no": 0, "0": 0, "0.0": 0}
+ENCODINGS = ["utf_8", "utf_32", "utf_16", "cp1252"]  # by preference: UTF-8 is valid cp1252 too
+FLAGS = {"true": "1", "t": "1", "yes": "1", "false": "0", "f": "0", "no": "0"}
+SUMMARY_ROWS = ("total", "totals", "grandtotal", "sum", "mean", "average")
 HEAD_LINES, HEAD_BYTES = 60, 2**19  # how far to look for the layout, remarks aside
 
 
@@ -82,7 +83,8 @@ class TextSheet(Sheet):
         stream.seek(self.offset)
         if headed:
             stream.readline()
-        typed = {"na_values": MISSING, "converters": dict.fromkeys(text or (), str)}
+        # Padding keeps the name NA from being read as missing.
+        typed = {"na_values": MISSING, "converters": dict.fromkeys(text or (), " {}".format)}
         try:
             body = pd.read_csv(
                 stream,
@@ -98,7 +100,7 @@ class TextSheet(Sheet):
         except pd.errors.ParserError as error:
             self._refuse_ragged(headed, short=False)
             raise InputError(f"Cannot read {self.path}: {error}".strip()) from None
-        if text is not None and (body.iloc[:, -1].isna() | (body.iloc[:, -1] == "")).any():
+        if text is not None and (body.iloc[:, -1].isna() | (body.iloc[:, -1] == " ")).any():
             self._refuse_ragged(headed, short=True)
         return _tidied(body, text)
 
@@ -165,6 +167,8 @@ def table_of(sheet: Sheet, headings: Collection[str] = ()) -> pd.DataFrame:
     table = sheet.body(headed=headed).set_axis(header, axis=1)
     if headed and not header[0] and len(header) > 2 and counts_rows(table.iloc[:, 0]):
         table = table.iloc[:, 1:]
+    if len(table) > 1 and plain(table.iat[-1, 0]) in SUMMARY_ROWS:
+        table = table if parse_numbers(table.iloc[-1, 1:], sheet.decimal)[1].any() else table[:-1]
     named = headed & (table.columns != "")
     table = table.loc[:, named | (table != "").any().to_numpy()]
     table.attrs = {"decimal": sheet.decimal, "headed": headed}
@@ -204,11 +208,13 @@ def to_numbers(column: pd.Series, path: str | Path) -> np.ndarray:
 
 def to_flags(column: pd.Series, path: str | Path, missing: bool = False) -> np.ndarray:
     """A column of `read_table` as true or false."""
-    flags = column.str.casefold().map(FLAGS).mask(column.isin(MISSING), float(missing))
-    if flags.isna().any():
-        word = column[flags.isna()].iloc[0]
+    flags, words = parse_numbers(
+        column.str.casefold().replace(FLAGS).mask(column.isin(MISSING), "")
+    )
+    if (odd := words | ~np.isin(np.nan_to_num(flags), (0, 1))).any():
+        word = column[odd].iloc[0]
         raise InputError(f"{path}: column '{column.name}' holds '{word}', not true or false.")
-    return flags.to_numpy(bool)
+    return np.nan_to_num(flags, nan=missing).astype(bool)
 
 
 @contextmanager
@@ -227,8 +233,10 @@ def _content(path: Path) -> bytes:
     """The file in UTF-8, with Unix line ends."""
     raw = DECOMPRESS.get(path.suffix.lower(), bytes)(path.read_bytes())
     require_memory(4 * len(raw), "its text")
-    match = charset_normalizer.from_bytes(raw, cp_isolation=ENCODINGS, threshold=10).best()
-    content = b"\0" if match is None else str(match).removeprefix("\ufeff").encode()
+    matches = charset_normalizer.from_bytes(raw, cp_isolation=ENCODINGS, threshold=10)
+    match = min(matches, key=lambda match: ENCODINGS.index(match.encoding), default=None)
+    text = "\0" if match is None else str(match).removeprefix("\ufeff")
+    content = unicodedata.normalize("NFC", text).encode()  # é is one name, however it was typed
     if b"\0" in content:
         raise InputError("it is not text. Save it as CSV in UTF-8, or as .xlsx or .parquet")
     return content.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in content else content

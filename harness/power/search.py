@@ -60,7 +60,7 @@ class Search:
         simulator = Simulator(cell, plan.seed)
         self.graph, self.numbers = choose(simulator.graph or simulator(0)[1].graph, pairs)
         self.edges = [self.graph.edges[number] for number in self.numbers]
-        self.topology = _topology(cell.topology.plugin.name, self.graph)
+        self.topology = _topology(cell.settings["topology"], self.graph)
         arcs = {edge[:2] for edge in self.graph.edges}
         marks = [(a, b, (b, a) in arcs) for a, b, *_ in self.edges]
         self.metric = _bound("metric", "edge_calls", partial(edge_calls, marks))

@@ -1,0 +1,174 @@
+import gzip
+import json
+import shlex
+from pathlib import Path
+
+import networkx as nx
+import numpy as np
+import pandas as pd
+import pytest
+
+import harness
+from harness.files import results
+from harness.files.tables import read_table
+
+QUICK = ("--out", "out", "--no-report")
+
+
+@pytest.fixture
+def trio():
+    """rs1 → A → B, as one table."""
+    rng = np.random.default_rng(1)
+    variant = rng.binomial(2, 0.4, 400)
+    first = variant + rng.normal(size=400)
+    table = pd.DataFrame({"rs1": variant, "A": first, "B": first + rng.normal(size=400)})
+    return table.set_axis([f"S{number}" for number in range(400)]).rename_axis("sample")
+
+
+def marks(edges):
+    back = edges[~edges["directed"]]
+    return {*(edges["source"] + ">" + edges["target"]), *(back["target"] + ">" + back["source"])}
+
+
+def infer(cli, table, *flags):
+    table.to_csv("data.csv")
+    return cli("infer", "mrpc", "--phenotypes", "data.csv", *flags)
+
+
+@pytest.mark.parametrize(
+    "settings", [["topology=layered"], ["data=knockout"], ["topology=dream", "topology.genes=60"]]
+)
+def test_the_command_that_simulate_prints_gives_the_sweeps_result(cli, settings):
+    status, printed, _ = cli("simulate", *settings, "seed=3", "--replicate", 2, "--out", "my data")
+    command = shlex.split(printed.splitlines()[-1])[1:]
+    assert status == 0 and cli(*command, "--no-report")[0] == 0
+    data, truth = harness.simulate(*settings, "seed=3", replicate=2)
+    expected = harness.score(harness.infer(command[1], data), truth)
+    written = pd.read_csv(Path(command[-1], "metrics.csv"), index_col="metric")["value"]
+    scored = json.loads(cli("score", command[-1], "my data/truth.csv", "--json")[1])
+    for metric in ("recall", "precision", "fpr", "auroc"):
+        assert written[metric] == pytest.approx(expected[metric]) == scored[metric]
+
+
+def test_odd_names_stay_text(cli, trio):
+    table = trio.set_axis(["=A1", "<b>", "$x$"], axis=1)
+    assert infer(cli, table, "--variants", "=A1", "--out", "out")[0] == 0
+    assert "\n'=A1,<b>" in Path("out/edges.csv").read_text()
+    assert {*read_table("out/edges.csv")["source"]} == {"=A1", "<b>"}
+    assert {*nx.read_graphml("out/network.graphml").edges} == {("=A1", "<b>"), ("<b>", "$x$")}
+    page = Path("out/report.html").read_text()
+    assert "&lt;b&gt;" in page and "<b>" not in page
+    assert Path("out/figures/network.png").is_file()
+
+
+@pytest.mark.parametrize(
+    ("change", "flags", "message"),
+    [
+        ({"C": "text"}, [], "in C: C has 'text' for S0"),
+        ({"C": lambda t: -2 * t["A"]}, [], "C repeats A"),
+        ({"C": lambda t: t["A"] + t["B"]}, [], "collinear"),
+        ({"B": lambda t: t["B"].where(t["A"] > 2)}, [], "too many to drop. Most are in B"),
+        ({}, ["--variants", "rs11"], "Did you mean rs1?"),
+        ({}, ["--only", "A,b"], "Did you mean B?"),
+        ({}, ["fdrr=0.1"], "Did you mean fdr?"),
+        ({}, ["fdr=0.1,0.2"], "one value of fdr"),
+        ({}, ["--genotypes", "absent.csv"], "no file 'absent.csv'"),
+    ],
+)
+def test_bad_input_is_named_and_nothing_is_written(cli, trio, change, flags, message):
+    status, _, error = infer(cli, trio.assign(**change), *flags, *QUICK)
+    assert status == 2 and message in error and not Path("out").exists()
+
+
+def test_only_the_columns_used_can_cost_a_sample(cli, trio):
+    table = trio.assign(gaps=np.nan, text="x", flat=1.0)
+    table.iloc[:7, 1] = np.nan
+    _, printed, _ = infer(cli, table, "--variants", "rs1", "--only", "A,B,flat", *QUICK)
+    assert "Dropped 7 of 400" in printed and "not tested: flat" in printed
+    assert marks(pd.read_csv("out/edges.csv")) == {"rs1>A", "A>B"}
+
+
+def test_a_truth_looks_through_the_columns_left_out(cli, trio):
+    Path("truth.csv").write_text("source,target,kind\nrs1,A,variant\nA,M,gene\nM,B,gene\n")
+    flags = "--variants", "rs1", "--only", "A,B", "--truth", "truth.csv"
+    infer(cli, trio.assign(M=trio["A"] ** 2), *flags, *QUICK)
+    assert pd.read_csv("out/metrics.csv", index_col=0)["value"]["precision"] == 1
+
+
+def test_a_set_that_cannot_run_costs_no_other(cli, trio):
+    Path("sets.csv").write_text("variant,gene\nrs0,A\nrs0,B\nrs1,A\nrs1,B\nrs2,A\nrs2,Z\n")
+    status, printed, _ = infer(
+        cli, trio.assign(rs0=0, rs2=trio["rs1"]), "--sets", "sets.csv", *QUICK
+    )
+    assert status == 0 and "rs0: The variant is constant" in printed
+    assert pd.read_csv("out/sets.csv")["status"].tolist() == ["not tested", "tested", "not tested"]
+    edges = pd.read_csv("out/edges.csv")
+    assert {*edges["set"]} == {"rs1"} and marks(edges) == {"rs1>A", "A>B"}
+
+
+def test_a_rerun_replaces_our_files_and_no_others(cli, trio):
+    Path("sets.csv").write_text("variant,gene\nrs1,A\nrs1,B\n")
+    infer(cli, trio, "--sets", "sets.csv", *QUICK)
+    Path("out/notes.csv").write_text("mine")
+    assert infer(cli, trio, *QUICK)[0] == 0
+    assert not Path("out/sets.csv").exists() and Path("out/notes.csv").read_text() == "mine"
+
+    before = Path("out/edges.csv").read_text()
+    Path("out/sets.csv").write_text("mine")
+    assert "will not overwrite" in infer(cli, trio, "--sets", "sets.csv", *QUICK)[2]
+    assert "replace the input" in infer(cli, trio, "--truth", "out/edges.csv", *QUICK)[2]
+    assert (
+        Path("out/sets.csv").read_text() == "mine" and Path("out/edges.csv").read_text() == before
+    )
+    assert "did not write" in infer(cli, trio, "--out", ".")[2]
+
+
+def test_large_tables_are_cut_or_become_parquet(cli, trio, monkeypatch):
+    monkeypatch.setattr(results, "MOST_ROWS", 2)
+    _, printed, _ = infer(cli, trio, "--all-scores", *QUICK)
+    assert len(pd.read_csv("out/scores.csv")) == 2 and "best 2 of 6" in printed
+    assert pd.read_parquet("out/scores.parquet").shape == (3, 3)
+    assert Path("out/tests.parquet").is_file() and not Path("out/tests.csv").exists()
+
+
+@pytest.mark.parametrize("method", ["mrpc", "mrggi"])
+def test_from_a_bed_a_vcf_and_covariates_to_a_network(cli, method):
+    rng = np.random.default_rng(2)
+    samples = [f"GTEX-{number}" for number in range(600)]
+    calls, batch = rng.binomial(2, 0.35, (90, 600)), rng.normal(size=600)
+    genes = calls[[4, 40, 77]] + rng.normal(size=(3, 600))
+    genes[1] += 0.7 * genes[0]
+    loci = {"#chr": ["chr1", "chr2", "chr3"], "start": 999, "end": 1000, "phenotype_id": [*"ABC"]}
+    bed = pd.DataFrame(loci).join(pd.DataFrame(genes + 2 * batch, columns=samples))
+    bed.to_csv("expression.bed.gz", sep="\t", index=False)
+    pd.DataFrame([batch], ["PC1"], samples).iloc[:, 10:].to_csv("covariates.txt", sep="\t")
+    text = np.where(rng.random(calls.shape) < 0.02, "./.", np.array(["0/0", "0|1", "1/1"])[calls])
+    lines = ["##fileformat=VCFv4.2", *(f"##contig=<ID={number}>" for number in (1, 2, 3))]
+    lines.append('##FORMAT=<ID=GT,Number=1,Type=String,Description="Genotype">')
+    lines.append("#CHROM POS ID REF ALT QUAL FILTER INFO FORMAT " + " ".join(samples[::-1]))
+    for number, row in enumerate(text):
+        lines.append(
+            f"{number // 30 + 1} {number + 1}00 rs{number} A G . . . GT {' '.join(row[::-1])}"
+        )
+    Path("cohort.vcf.gz").write_bytes(
+        gzip.compress("\n".join([*lines, ""]).replace(" ", "\t").encode())
+    )
+
+    files = "--phenotypes", "expression.bed.gz", "--genotypes", "cohort.vcf.gz"
+    status, printed, _ = cli(
+        "infer", method, *files, "--covariates", "covariates.txt", "--jobs", 1, *QUICK
+    )
+    assert status == 0 and "Matched 590 samples" in printed and "Regressed PC1" in printed
+    assert marks(pd.read_csv("out/edges.csv").query("kind == 'gene'")) == {"A>B"}
+
+
+def test_geuvadis_sets_give_the_packages_graphs(cli, real_data):
+    expected = pd.read_csv(real_data / "geuvadis/eur-mrpc.csv", keep_default_na=False)
+    expected.assign(gene=expected["genes"].str.split()).explode("gene")[["variant", "gene"]].to_csv(
+        "sets.csv", index=False
+    )
+    cohort = real_data / "geuvadis/eur.csv.gz"
+    assert cli("infer", "mrpc", "--phenotypes", cohort, "--sets", "sets.csv", *QUICK)[0] == 0
+    edges = pd.read_csv("out/edges.csv")
+    found = [marks(edges[edges["set"] == variant]) for variant in expected["variant"]]
+    assert len(found) == 62 and found == [set(text.split()) for text in expected["edges"]]

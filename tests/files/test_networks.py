@@ -1,0 +1,101 @@
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import harness
+from harness import InputError
+from harness.files.networks import read_graph, read_network, read_truth, truth_among
+from harness.files.output import write_csv
+
+
+def saved(text):
+    Path("net.txt").write_text(text)
+    return "net.txt"
+
+
+def arcs(graph):
+    return {edge[:3] for edge in graph.edges}
+
+
+def columns(*names):
+    return harness.Dataset(np.zeros((4, len(names))), phenotype_names=names)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "source,target\nA,B\nB,C\n",
+        '"","from","to"\n"1","A","B"\n"2","B","C"\n',
+        "A\tB\nB\tC\n",
+        "A\tB\t1\nB\tC\t1\nC\tA\t0\nB\tB\t1\n",
+        "A proximal_filtered B\nB proximal_filtered C\nB distal C\n",
+        ",A,B,C\nA,0,1,0\nB,0,0,1\nC,0,0,0\n",
+        "A,B,C\n0,1,0\n0,0,1\n0,0,0\n",
+        "Graph Nodes:\nA;B;C\n\nGraph Edges:\n1. A --> B\n2. C <-- B\n",
+    ],
+)
+def test_reference_layouts(text):
+    assert arcs(read_truth(saved(text)).graph) == {("A", "B", True), ("B", "C", True)}
+
+
+def test_a_yeastract_matrix_is_a_partial_truth():
+    truth = read_truth(
+        saved("4;PAU8;Uncharacterized;ERT1;Uncharacterized\nSmp1p;1;1;0;1\nErt1p;0;0;1;0\n")
+    )
+    assert arcs(truth.graph) == {("SMP1", "PAU8", True)}
+    assert truth.graph.genes == ("SMP1", "ERT1", "PAU8")
+    assert truth.known.tolist() == [[0, 1, 1], [0, 1, 1], [0, 0, 0]]
+
+
+def test_a_topology_has_kinds_effects_and_lone_nodes():
+    text = "source,target,effect,kind,maf\nV,A,0.3,variant,0.2\nH,A,,hidden,\nH,B,,hidden,\nC,,,,\n"
+    graph = read_graph(saved(text))
+    assert (graph.variants, graph.genes, graph.hidden) == (("V",), ("A", "B", "C"), ("H",))
+    assert graph.maf.tolist() == [0.2] and graph.effects[0] == 0.3
+    assert graph.instruments == {"A": ("V",)}
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("source,tagret\nA,B\n", "needs the columns source and target"),
+        ("source,target\nA,A\n", "its own target"),
+        ("source,target,kind\nA,B,snp\n", "Unknown kind"),
+        ("source,target,effect\nA,B,big\n", "'effect' holds 'big'"),
+        ("source,target,effect\nA,B,1\nA,B,2\n", "listed twice"),
+        ("source,target,kind,maf\nV,B,variant,1.5\n", "between 0 and 1"),
+    ],
+)
+def test_bad_topologies(text, message):
+    with pytest.raises(InputError, match=message):
+        read_graph(saved(text))
+
+
+@pytest.mark.parametrize("topology", ["m4", "complex", "random"])
+def test_our_own_tables_read_back(topology):
+    data, truth = harness.simulate(f"topology={topology}")
+    network = harness.infer("mrpc", data)
+    write_csv(truth.table, Path("truth.csv"))
+    write_csv(network.edges, Path("edges.csv"))
+    graph = read_graph("truth.csv")
+    assert arcs(graph) == arcs(truth.graph) and {*graph.variants} == {*truth.graph.variants}
+    assert len(read_graph("edges.csv").edges) == len(network.edges)
+    scored = harness.score(read_network("edges.csv"), read_truth("truth.csv"))
+    for metric in ("recall", "precision", "ashd", "fpr"):
+        assert scored[metric] == pytest.approx(harness.score(network, truth)[metric], nan_ok=True)
+
+
+def test_scores_of_every_pair_are_no_calls():
+    assert read_network(saved("A\tB\t0.9\nB\tA\t0.1\n")).calls is None
+    assert read_network(saved("A\tB\t0.9\nB\tC\t0.1\n")).calls.sum() == 2
+
+
+def test_a_truth_is_held_to_the_genes_measured():
+    truth = read_truth(saved("source,target\nA,B\nB,C\n"))
+    assert truth_among(truth, columns("A", "C"), [], chosen=True).graph.gene_marks[0, 1]
+    assert arcs(truth_among(truth, columns("A", "C"), [], chosen=False).graph) == set()
+    partial = truth_among(truth, columns("A", "B", "X"), [], chosen=False)
+    assert partial.known.all(axis=1).tolist() == [True, True, False]
+    with pytest.raises(InputError, match="share no gene: the data have x"):
+        truth_among(truth, columns("x"), [], chosen=False)

@@ -1,0 +1,120 @@
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import harness
+from harness import InputError
+from harness.files.study import Inputs, read_study
+
+NAMES = ["GTEX-1", "GTEX-2", "GTEX-3", "GTEX-4", "GTEX-5"]
+TRAITS = "sample,A,B\n" + "".join(f"{name},{i}.5,{i * i}.5\n" for i, name in enumerate(NAMES))
+
+
+def read(flags=None, **contents):
+    paths = {key: Path(f"{key}.csv") for key in {"phenotypes": TRAITS} | contents}
+    for key, text in ({"phenotypes": TRAITS} | contents).items():
+        paths[key].write_text(text)
+    data, notes = read_study(Inputs(**paths, **flags or {}))
+    return data, " ".join(notes)
+
+
+def sheet(labels):
+    return "sample,status\n" + "".join(f"{n},{label}\n" for n, label in zip(NAMES, labels))
+
+
+def test_samples_are_matched_by_name_in_any_order_and_orientation():
+    data, notes = read(
+        genotypes="id,GTEX.5,GTEX.9,GTEX.2,GTEX.3,GTEX.1\nv,2,0,1,0,1\nw,0,1,2,1,0\n"
+    )
+    assert data.sample_names == ("GTEX-1", "GTEX-2", "GTEX-3", "GTEX-5")
+    assert data.genotypes[:, 0].tolist() == [1, 1, 0, 2]
+    assert data.phenotypes[:, 0].tolist() == [0.5, 1.5, 2.5, 4.5]
+    assert "Matched 4 samples" in notes and "left out: GTEX-4" in notes and "GTEX.9" in notes
+
+
+def test_files_that_share_no_sample_are_refused_with_examples():
+    with pytest.raises(InputError, match=r"share no samples.*GTEX-1.*has p1, p2"):
+        read(genotypes="snpid,p1,p2,p3,p4,p5\nv,0,1,2,1,0\n")
+
+
+def test_position_pairs_only_files_without_names():
+    nameless = "G1,G2\n0,1\n1,1\n1,0\n0,0\n1,1\n"
+    with pytest.raises(InputError, match="does not, so they cannot be matched"):
+        read(genotypes=nameless)
+    with pytest.raises(InputError, match="numbers differ"):
+        read(phenotypes=nameless + "1,0\n", genotypes=nameless)
+    data, notes = read(phenotypes=nameless, genotypes=nameless)
+    assert data.names == ("G1_variant", "G2_variant", "G1", "G2")
+    assert "paired by position" in notes
+
+
+@pytest.mark.parametrize(
+    ("flags", "genes"),
+    [
+        ({"samples_in": "rows"}, ("x", "y")),
+        ({"samples_in": "columns"}, ("a", "b")),
+        ({"only": ["b"]}, ("b",)),
+        ({"knockout": "x"}, ("x", "y")),
+    ],
+)
+def test_flags_settle_the_orientation(flags, genes):
+    assert read(flags, phenotypes="id,x,y\na,1.5,2.5\nb,0.5,0.1\n")[0].phenotype_names == genes
+
+
+@pytest.mark.parametrize(
+    ("labels", "group", "expected"),
+    [
+        ("0 1 1 0 1", "status", [0, 1, 1, 0, 1]),
+        ("WT KO KO WT NA", "status", [0, 1, 1, 0]),
+        ("1 2 -9 0 2", "status=2", [0, 1, 1]),
+        ("a b c a b", "Status=b,a", [0, 1, 0, 1]),
+        ("TRUE FALSE TRUE TRUE FALSE", "status", [1, 0, 1, 1, 0]),
+        ("TRUE FALSE TRUE TRUE FALSE", "status=FALSE", [0, 1, 0, 0, 1]),
+    ],
+)
+def test_groups(labels, group, expected):
+    assert read({"group": group}, samples=sheet(labels.split()))[0].group.tolist() == expected
+
+
+@pytest.mark.parametrize("labels", ["1 2 2 1 2", "a b a b a"])
+def test_the_case_code_is_never_guessed(labels):
+    with pytest.raises(InputError, match="--group status=LEVEL"):
+        read({"group": "status"}, samples=sheet(labels.split()))
+
+
+def test_geo_traits_give_the_group():
+    text = (
+        '!Sample_characteristics_ch1\t"Sex: F"\t"Sex: M"\t"Sex: F"\n"ID_REF"\ta\tb\tc\np\t1\t2\t3\n'
+    )
+    assert read({"group": "Sex=M"}, phenotypes=text)[0].group.tolist() == [0, 1, 0]
+
+
+def test_letter_pairs_count_the_rarer_allele():
+    calls = zip(NAMES, ["AA", "GA", "A/G", "00", "AA"], range(40, 45))
+    data, notes = read(
+        genotypes="sample,rs1,age\n" + "".join(f"{a},{b},{c}\n" for a, b, c in calls)
+    )
+    np.testing.assert_array_equal(data.genotypes.T, [[0, 1, 1, np.nan, 0]])
+    assert data.alleles.tolist() == [["G", "A"]] and "genotypes.csv: age" in notes
+
+
+def test_minus_nine_is_a_missing_genotype():
+    data, _ = read(genotypes=f"snpid,{','.join(NAMES)}\nv,0,1,-9,2,1\n")
+    np.testing.assert_array_equal(data.genotypes[:, 0], [0, 1, np.nan, 2, 1])
+
+
+def test_categorical_covariates_become_indicators():
+    data, _ = read(covariates=f",{','.join(NAMES)}\nPC1,.1,.2,.3,.5,.4\nsex,F,M,M,F,F\n")
+    assert data.covariate_names == ("PC1", "sex=M")
+    assert data.covariates[:, 1].tolist() == [0, 1, 1, 0, 0]
+
+
+def test_instruments_name_the_variants_of_a_single_table():
+    data, _ = read(instruments="snp,gene\nA,B\nA,Z\n")
+    assert (data.variant_names, data.instruments) == (("A",), {"B": ("A",)})
+
+
+def test_python_reads_files_too():
+    Path("a.csv").write_text(TRAITS)
+    assert harness.read_data(phenotypes="a.csv", variants=["B"]).names == ("B", "A")

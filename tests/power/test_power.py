@@ -1,0 +1,92 @@
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import harness
+from harness.power.curve import Curve, Rate, ladder
+
+QUICK = ("--out", "out", "--jobs", 1, "--no-tracking")
+
+
+def searched(power):
+    curve = Curve(0.8, ladder(20_000), 100, 1000)
+    while wanted := curve.wanted():
+        for n, replicates in wanted.items():
+            curve.found[n] = Rate(round(power(n) * replicates), replicates)
+            curve.joined[n] = Rate(replicates, replicates)
+    return curve
+
+
+@given(st.integers(30, 10_000), st.floats(1.5, 6))
+def test_the_search_brackets_the_need_in_few_steps(need, slope):
+    curve = searched(lambda n: 1 / (1 + (need / n) ** slope / 4))
+    assert curve.n_low <= need <= curve.n <= 1.35 * need
+    assert sum(rate.replicates == 1000 for rate in curve.found.values()) <= 6
+
+
+@pytest.mark.parametrize(
+    ("power", "reason"),
+    [
+        (lambda n: 0.02, "cannot identify this direction"),
+        (lambda n: n / 40_000, "raise --max-n"),
+        (lambda n: 0.81, "too close to the target"),
+    ],
+)
+def test_a_target_out_of_reach_gets_its_reason(power, reason):
+    curve = searched(power)
+    assert curve.n is None and reason in curve.why_not()
+
+
+def test_power_that_falls_again_is_pointed_out():
+    curve = searched(lambda n: 0.9 if 50 < n < 200 else 0.3)
+    assert curve.n < 60 and curve.relapse > 200
+
+
+def test_the_answer_holds_on_fresh_seeds(cli):
+    flags = "method=mrpc,pc", "replicates=400", "--max-n", 1000
+    status, printed, _ = cli("power", "topology=m1", *flags, *QUICK)
+    mrpc, pc = pd.read_csv("out/power.csv").itertuples()
+    assert status == 0 and np.isnan(pc.n) and "cannot identify this direction" in printed
+    assert mrpc.fpr < 0.05 and Path("out/figures/power.png").is_file()
+
+    def power(n):
+        settings = {"data.n": int(n), "seed": 99}
+        sweep = harness.run(
+            "topology=m1", "method=mrpc", "replicates=1000", settings=settings, jobs=1
+        )
+        return (sweep.replicates["recall"] == 1).mean()
+
+    assert power(mrpc.n) >= 0.8 > power(0.85 * mrpc.n_low)
+
+
+def test_confounding_cannot_pass_for_power(cli):
+    Path("net.csv").write_text("source,target,directed\nA,B,False\n")
+    flags = (
+        "method=correlation",
+        "data.confounders=1",
+        "data.confounder_strength=0.8",
+        "replicates=100",
+        "--no-report",
+    )
+    _, printed, _ = cli("power", "topology=net.csv", "data.signal=1", *flags, *QUICK)
+    assert pd.read_csv("out/power.csv")["fpr"][0] > 0.5 and "weak evidence" in printed
+
+
+@pytest.mark.parametrize(
+    ("flags", "message"),
+    [
+        (["--edge", "T2,T1"], "no edge T2 → T1"),
+        (["--edge", "T1"], "as A,B"),
+        (["--target", "80"], "between 0 and 1"),
+        (["data.n=50"], "--max-n"),
+        (["replicates=5"], "cannot show a power of 0.8"),
+        (["data=knockout"], "simulates a network"),
+    ],
+)
+def test_bad_input(cli, flags, message):
+    status, _, error = cli("power", *flags, *QUICK)
+    assert status == 2 and message in error and not Path("out").exists()
