@@ -46,7 +46,7 @@ def execute(arguments: Namespace) -> int:
         raise InputError(f"These are {len(plan.cells):,} cells; power takes {MOST_SETTINGS}.")
 
     from harness.files.folders import claimed, replaced, require_ours
-    from harness.power.search import Search
+    from harness.power.search import Execute, Search
     from harness.sweep.executors import open_executor
     from harness.sweep.record import default_folder
     from harness.sweep.run import run_plan
@@ -74,7 +74,7 @@ def execute(arguments: Namespace) -> int:
             tracker = stack.enter_context(closing(Tracker()))
         options: dict[str, Any] = {"timeout": arguments.timeout, "command": arguments.command_line}
         for search, sweep in zip(searches, sweeps):
-            run = partial(run_plan, folder=sweep, executor=executor, **options)
+            run: Execute = partial(run_plan, folder=sweep, executor=executor, **options)
             answers += search.run(run)
             run(search.plan_of(search.requests))  # gathers every step into the folder's tables
             if arguments.tracking:

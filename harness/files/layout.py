@@ -13,6 +13,7 @@ LAST_ROWS = 10  # of the lines looked at; they show the table's width
 NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d+)?")
 DECIMAL_COMMA = re.compile(r"[+-]?\d+,\d+([eE][+-]?\d+)?")
 MAYBE_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")
+QUOTED = re.compile(r'"[^"]*"')
 REMARK = re.compile(r"[\"']?(#|!|```|sep=)")
 MISSING = (
     *("", ".", "./.", ".|.", "?", "NA", "na", "N/A", "n/a", "#N/A", "<NA>"),
@@ -58,7 +59,9 @@ def find_layout(lines: list[str]) -> Layout:
 
 def fields(line: str, separator: str) -> list[str]:
     line = line.replace("\t", SPACE).strip() if separator == SPACE else line
-    cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
+    if separator not in line:
+        return [line.strip().strip('"')] if line else []
+    cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
     return [cell.strip() for cell in cells]
 
 
@@ -66,12 +69,17 @@ def _separator(lines: list[str]) -> str:
     """The one that splits most lines into equally many fields. Names may hold spaces."""
 
     def agreement(separator: str) -> int:
-        widths = [len(fields(line, separator)) for line in lines]
+        widths = [_width(line, separator) for line in lines]
         split = Counter(width for width in widths if width > 1)
         return max(split.values()) if 2 * split.total() > len(lines) else 0
 
     best = max("\t;,|", key=agreement)
     return best if agreement(best) else SPACE if agreement(SPACE) else ","
+
+
+def _width(line: str, separator: str) -> int:
+    bare = QUOTED.sub("_", line)
+    return len(bare.split()) if separator == SPACE else bare.count(separator) + 1
 
 
 def _filled(row: list[str]) -> int:

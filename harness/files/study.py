@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -43,6 +43,11 @@ class Inputs:
     knockout: str | None = None
     samples_in: str | None = None  # rows or columns
     use_status: bool = False  # a .fam file's status is the group, unless `group` is given
+
+    @property
+    def files(self) -> Iterator[Path]:
+        yield from (value for value in vars(self).values() if isinstance(value, Path))
+        yield from self.positions
 
 
 def read_study(

@@ -115,6 +115,11 @@ def test_bad_tables_are_refused_by_name(content, message):
         read_study(Inputs(phenotypes=saved("bad.csv", content)))
 
 
+def test_a_very_wide_table():
+    lines = (",".join(f"{row}{column:09}" for column in range(14_000)) for row in ("G", "1.", "2."))
+    assert read_matrix(saved("wide.csv", "\n".join(lines))).values.shape == (2, 14_000)
+
+
 def test_a_truncated_archive_is_refused():
     with pytest.raises(InputError, match=r"Cannot read a\.csv\.gz"):
         read_matrix(saved("a.csv.gz", gzip.compress(CLEAN.encode())[:-12]))
