@@ -247,9 +247,7 @@ def _spreadsheet(path: Path) -> bytes:
     from python_calamine import CalamineError, CalamineWorkbook
 
     try:
-        book = CalamineWorkbook.from_filelike(
-            io.BytesIO(path.read_bytes()), load_merged_cells=False
-        )
+        book = CalamineWorkbook.from_filelike(io.BytesIO(path.read_bytes()))
         sheets = (book.get_sheet_by_name(name) for name in book.sheet_names)
         rows = next((sheet.to_python() for sheet in sheets if sheet.width > 1), None)
     except CalamineError as error:
