@@ -193,11 +193,14 @@ def _route(layout: Layout, source: int, target: int, paired: bool) -> np.ndarray
 
 
 def _label_hubs(axes: Axes, layout: Layout, unit: float) -> None:
-    """Name the largest nodes, and as many of the rest as fit without touching."""
+    """Name each cluster's largest node, and then the largest others that fit without touching."""
     size, halo = 7, [withStroke(linewidth=2, foreground="white")]
     placed = np.empty((0, 3))  # x, y and half the width
     most = MOST_LABELS if len(layout.names) > 2 * MOST_LABELS else len(layout.names)
-    for node in np.argsort(-layout.radii[:, 0], kind="stable"):
+    ranked = np.argsort(-layout.radii[:, 0], kind="stable").tolist()
+    home = {name: at for at, cluster in enumerate(layout.clusters) for name in cluster}
+    hubs = {home.get(layout.names[node]): node for node in reversed(ranked)}.values()
+    for node in sorted(ranked, key=lambda node: node not in hubs):
         text = label(layout.names[node])
         x, y = layout.points[node, 0], layout.points[node, 1] + layout.radii[node, 1]
         half = 0.35 * size * len(text) / unit

@@ -1,6 +1,7 @@
 """MR-GGI (Oh, Jung & Joo 2024): Mendelian randomisation between every two genes."""
 
 import math
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
@@ -93,7 +94,7 @@ def mrggi(
         reciprocal=True,
         details={name: PairValues(slots, column) for name, column in columns.items()},
         extras={"instruments": partial(_instrument_table, data, own, cis_effect)},
-        notes=_notes(roles.strong),
+        notes=_notes(roles.strong, own),
     )
 
 
@@ -141,10 +142,21 @@ def _package_holm(p: np.ndarray, slots: np.ndarray) -> np.ndarray:
     return adjusted
 
 
-def _notes(strong: np.ndarray) -> tuple[str, ...]:
-    lacking = len(strong) - np.count_nonzero(strong)
-    note = f"{lacking:,} of {len(strong):,} genes have no usable instrument"
-    return (f"{note}, so their effects on others were not tested.",) if lacking else ()
+def _notes(strong: np.ndarray, own: list[list[int]]) -> tuple[str, ...]:
+    notes = []
+    if lacking := len(strong) - np.count_nonzero(strong):
+        notes.append(
+            f"{lacking:,} of {len(strong):,} genes have no usable instrument, so their effects on "
+            "others were not tested."
+        )
+    if len({*chain(*own)}) < sum(map(len, own)):
+        users = Counter(chain(*own))
+        sharing = sum(any(users[variant] > 1 for variant in variants) for variants in own)
+        notes.append(
+            f"{sharing:,} genes share an instrument with another, and so may be credited with "
+            "its effects."
+        )
+    return tuple(notes)
 
 
 def _instrument_table(data: Dataset, own: list[list[int]], cis_effect: float) -> dict[str, Any]:
