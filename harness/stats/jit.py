@@ -1,7 +1,9 @@
 """The one place that configures numba."""
 
 import inspect
+import itertools
 import os
+import secrets
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
@@ -9,6 +11,7 @@ from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
+from numba.core.bytecode import FunctionIdentity
 from platformdirs import user_cache_path
 
 from harness.fingerprint import ROOT, code_fingerprint
@@ -16,6 +19,10 @@ from harness.fingerprint import ROOT, code_fingerprint
 Function = TypeVar("Function", bound=Callable[..., Any])
 MODEL = ROOT / "harness" / "model"  # kernels get arrays from it, never constants or code
 SHARED_OPTIONS = {"cache": True, "nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
+
+# numba tells its symbols apart by a count that starts at 1 in every process. Two cached kernels
+# could then hold different helpers under one name, such as sort's and argsort's, and crash.
+FunctionIdentity._unique_ids = itertools.count(secrets.randbits(48))
 
 # A kernel is compiled anew for each literal argument, unless the caller wraps it in one of these.
 integer: Callable[[int], int] = cast(Any, np.int64)
