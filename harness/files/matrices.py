@@ -69,10 +69,12 @@ class Matrix:
         )
 
     def select(self, columns: np.ndarray) -> Matrix:
+        run = len(columns) and (np.diff(columns) == 1).all()  # needs no copy
+        index = slice(columns[0], columns[-1] + 1) if run else columns
         return replace(
             self,
-            values=self.values[:, columns],
-            words=None if self.words is None else self.words[:, columns],
+            values=self.values[:, index],
+            words=None if self.words is None else self.words[:, index],
             columns=pick(self.columns, columns),
         )
 
@@ -130,7 +132,7 @@ def matrix_of(sheet: Sheet) -> Matrix:
     names, samples_in_rows, aside = _roles(keys) if headed else (None, None, [])
     text = {0, names or 0, *aside}
     body = sheet.body(text, headed)
-    notes = []
+    notes = list(sheet.notes)
     if len(body) > 1 and plain(body[names or 0].iloc[-1]) in SUMMARY_ROWS:
         notes.append(f"Left out the last row of {sheet.path}, '{body[names or 0].iloc[-1]}'.")
         body = body[:-1]
@@ -145,11 +147,8 @@ def matrix_of(sheet: Sheet) -> Matrix:
         notes.append(f"Not measurements in {sheet.path}: {listing(described, 8)}.")
 
     values, words = _cells(body, sheet.decimal, skipped={names, *aside})
-    empty = np.isnan(values).all(axis=0) & (
-        True if words is None else ~words.any(axis=0).astype(bool)
-    )
-    kept = [c for c, name in enumerate(header) if c != names and c not in aside]
-    kept = [c for c in kept if header[c] or not empty[c]]
+    kept = [c for c in range(len(header)) if c != names and c not in aside]
+    kept = [c for c in kept if header[c] or body[c].replace("", None).notna().any()]
     if not kept:
         raise InputError(f"{sheet.path} has no column of measurements, only {listing(header)}.")
     if headed and (unnamed := [c + 1 for c in kept if not header[c]]):
@@ -227,8 +226,11 @@ def _cells(
     body: pd.DataFrame, decimal: str, skipped: set[int | None]
 ) -> tuple[np.ndarray, np.ndarray | None]:
     numeric = np.array([dtype.kind in "biuf" for dtype in body.dtypes])
-    values = np.full(body.shape, np.nan, order="F")
-    values[:, numeric] = body.loc[:, numeric].to_numpy(float, na_value=np.nan)
+    blank = np.full(len(body), np.nan)
+    columns = (column.array if kept else blank for kept, (_, column) in zip(numeric, body.items()))
+    values = np.empty(body.shape, order="F")
+    for place, column in enumerate(columns):
+        values[:, place] = column
     words = None
     if others := [c for c in np.flatnonzero(~numeric).tolist() if c not in skipped]:
         codes, distinct = pd.factorize(body[others].to_numpy(object, na_value="").ravel())

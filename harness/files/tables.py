@@ -18,7 +18,7 @@ import charset_normalizer
 import numpy as np
 import pandas as pd
 
-from harness.errors import InputError
+from harness.errors import InputError, listing
 from harness.files.layout import MISSING, REMARK, SPACE, fields, find_layout
 from harness.files.output import restored
 from harness.limits import require_memory
@@ -42,6 +42,7 @@ class Sheet:
     rows: list[list[str]]  # the first of them may be a header
     remarks: list[list[str]]  # the lines above the table
     decimal = "."
+    notes: tuple[str, ...] = ()
 
     def __init__(self, path: Path) -> None:
         self.path = path
@@ -139,11 +140,9 @@ def open_sheet(path: str | Path) -> Sheet:
     with _reading(path):
         if path.suffix.lower() in (".parquet", ".pq"):
             return ParquetSheet(path)
-        return TextSheet(path, _spreadsheet(path) if is_spreadsheet(path) else _content(path))
-
-
-def is_spreadsheet(path: Path) -> bool:
-    return path.suffix.lower() in SPREADSHEETS
+        if path.suffix.lower() in SPREADSHEETS:
+            return _spreadsheet(path)
+        return TextSheet(path, _content(path))
 
 
 def read_text(path: str | Path) -> str:
@@ -242,22 +241,28 @@ def _content(path: Path) -> bytes:
     return content.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in content else content
 
 
-def _spreadsheet(path: Path) -> bytes:
+def _spreadsheet(path: Path) -> TextSheet:
     """The first sheet that has a table, as text, so that the same rules find its layout."""
     from python_calamine import CalamineError, CalamineWorkbook
 
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(path.read_bytes()))
-        sheets = (book.get_sheet_by_name(name) for name in book.sheet_names)
-        rows = next((sheet.to_python() for sheet in sheets if sheet.width > 1), None)
+        sheets = [
+            book.get_sheet_by_name(name, load_merged_cells=False) for name in book.sheet_names
+        ]
     except CalamineError as error:
         raise InputError(str(error)) from None
+    first, *others = [sheet for sheet in sheets if sheet.width > 1] or sheets[:1]
     text = io.StringIO()
     csv.writer(text, delimiter="\t", lineterminator="\n").writerows(
         [int(cell) if isinstance(cell, float) and cell.is_integer() else cell for cell in row]
-        for row in (book.get_sheet_by_index(0).to_python() if rows is None else rows)
+        for row in first.to_python()
     )
-    return text.getvalue().encode()
+    table = TextSheet(path, text.getvalue().encode())
+    if others:
+        left = listing(sheet.name for sheet in others)
+        table.notes = (f"Read the sheet {first.name} of {path}, and not {left}.",)
+    return table
 
 
 def _head(content: bytes) -> list[bytes]:
