@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -28,8 +29,13 @@ def infer(method: Spec, data: Dataset, /, *, seed: int = 0, **options: Any) -> A
 def run_method(
     configured: Configured, data: Dataset, rng: np.random.Generator, map: Map = serial_map
 ) -> Any:
-    configured.check()
-    method = Method(configured)
+    method = _checked(configured)
     usable, finish = method.admit(data)
     method.requirements.refuse_collinear(usable)
     return finish(method.call(usable, rng, map))
+
+
+@lru_cache(maxsize=1)  # sets and resamples run one method thousands of times
+def _checked(configured: Configured) -> Method:
+    configured.check()
+    return Method(configured)

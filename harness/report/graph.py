@@ -50,7 +50,7 @@ def draw_network(
 
     Clusters are found unless given, largest first. Those past the first `coloured` are grey.
     """
-    strokes, note = _strokes(network)
+    strokes, note = strokes_of(network)
     joined = {name for stroke in strokes for name in stroke[:2]}
     small = len(network.names) <= MOST_LAYERED
     names = [name for name in network.names if small or name in joined]
@@ -114,7 +114,7 @@ def draw_graph(
             )
 
 
-def _strokes(network: Network) -> tuple[list[Stroke], str]:
+def strokes_of(network: Network) -> tuple[list[Stroke], str]:
     """The edges to draw, best first, and a sentence if they are not simply the called ones."""
     note = ""
     if network.calls is None and network.scores is not None:

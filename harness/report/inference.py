@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
+from typing import TYPE_CHECKING, cast
 
 import pandas as pd
 
@@ -17,6 +18,9 @@ from harness.plugins.options import show
 from harness.plugins.plugin import Plugin
 from harness.report.text import cell, number
 from harness.terminal import print_table
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 MOST_IN_GRAPHML = 200_000  # edges
 MOST_SETS_DRAWN = 100
@@ -89,10 +93,8 @@ def _write_page(
             untested = result.status["set"][result.status["status"] != TESTED]
             if len(untested):
                 page.warning(f"{len(untested):,} sets were not tested; they are listed below.")
-        if (network := _drawable(result)) is not None:
-            from harness.report.graph import draw_network
-
-            page.figure(draw_network(network, **job.drawing), "network", "The inferred network.")
+        if figure := _picture(job):
+            page.figure(figure, "network", "The inferred network.")
         for plugin in (job.task, method):
             if add := plugin.hook("report"):
                 add(page, result, job.data)
@@ -115,10 +117,17 @@ def _write_page(
         page.write()
 
 
-def _drawable(result: object) -> Network | None:
-    if isinstance(result, SetResults):
-        return result.merged() if len(result.networks) <= MOST_SETS_DRAWN else None
-    return result if isinstance(result, Network) and result.calls is not None else None
+def _picture(job: Job) -> Figure | None:
+    from harness.report.graph import draw_network
+    from harness.report.sets import MOST_NODES, draw_sets
+
+    result = job.result
+    if isinstance(result, SetResults) and len(result.networks) <= MOST_SETS_DRAWN:
+        if all(len(network.names) <= MOST_NODES for network in result.networks.values()):
+            return draw_sets(result.networks.values())
+        result = result.merged()
+    drawable = isinstance(result, Network) and result.calls is not None
+    return draw_network(cast(Network, result), **job.drawing) if drawable else None
 
 
 def _kinds(result: Network | SetResults) -> dict[str, str]:
