@@ -1,0 +1,159 @@
+"""Recall and precision on the paper's grid: Figure 4, and Tables S2 and S3."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+import harness
+from experiments.mrpc.cells import (
+    METRICS,
+    NULLS,
+    QPSO,
+    TOPOLOGIES,
+    Styles,
+    by_method,
+    caption_of,
+    cells_won,
+    claim_lead_throughout,
+    draw_cells,
+    grid,
+    packages,
+    styles_of,
+)
+
+PUBLISHED_MEDIAN = 0.82
+PUBLISHED_ORDER = ["mrpc", "mmhc", "pc", "findr", "cit"]
+ALL, SMALL = "all nine", "without complex"
+SCOPES = {ALL: [], SMALL: ["complex"], "without m0, m3 and complex": [*NULLS, "complex"]}
+
+
+def figure4(study: harness.Study) -> None:
+    cells = grid(study)
+    styles = styles_of(cells["method"].unique())
+    # The paper does not apply CIT or QPSO to the null graphs.
+    cells = cells[~(cells["topology"].isin(NULLS) & cells["method"].isin(["cit", QPSO]))]
+    medians = _medians(cells).reindex(list(styles), level="method")
+    figure, axes = harness.new_figure(4, 5, (2.1, 1.55), sharey=True)
+    for metric, block in zip(METRICS, (axes[:2], axes[2:])):
+        for panel, topology in zip(block.flat, TOPOLOGIES):
+            draw_cells(panel, cells[cells["topology"] == topology], metric, styles)
+            panel.set_title(topology)
+        _draw_medians(block[-1, -1], medians.loc[ALL, metric], styles)
+        for panel in block[:, 0]:
+            panel.set(ylabel=metric.capitalize(), ylim=(-0.03, 1.03))
+    harness.add_legend(figure, styles)
+    caption = "Edges from variants count only in m0 and m3, and an empty graph has precision 0."
+    study.page.figure(figure, "figure4", f"{caption_of(cells, *METRICS)} {caption}")
+    study.page.table(
+        medians.reset_index(),
+        "medians",
+        "Medians of the cells' means. findr and CIT never run on the complex graph, and m0 and m3 "
+        "do not count for CIT and QPSO, so only the last block gives all methods the same cells.",
+    )
+    _claim_medians(study, medians)
+    _claim_order(study, medians.loc[ALL])
+    _claim_conservative(study, medians.loc[ALL], cells)
+    theirs = cells_won(packages().query("topology == 'complex'")).sum()
+    claim_lead_throughout(
+        study,
+        "MRPC beats pc and mmhc throughout the complex graph",
+        cells[cells["topology"] == "complex"],
+        f"In the R packages' rerun it leads in {theirs}.",
+    )
+
+
+def table_s2(study: harness.Study) -> None:
+    _add_table(study, "recall", "table_s2")
+
+
+def table_s3(study: harness.Study) -> None:
+    _add_table(study, "precision", "table_s3")
+
+
+def _add_table(study: harness.Study, metric: str, name: str) -> None:
+    cells = grid(study)
+    means, sds = by_method(cells, metric), by_method(cells, f"{metric}_sd")
+    theirs = by_method(packages(), metric).add_prefix("R ")
+    table = means.join(sds.add_suffix(" SD")).join(theirs).reset_index()
+    caption = f"The mean and SD of {metric} over the data sets, and the R packages' mean."
+    study.page.table(table, name, caption, folded=True)
+
+
+def _medians(cells: pd.DataFrame) -> pd.DataFrame:
+    """A median's Monte Carlo error comes from redrawing each cell's mean within its own."""
+    rng, rerun, rows = np.random.default_rng(0), packages(), []
+    for scope, left_out in SCOPES.items():
+        ours, theirs = (table[~table["topology"].isin(left_out)] for table in (cells, rerun))
+        for method, own in ours.groupby("method", sort=False):
+            row = {"topologies": scope, "method": method, "cells": own["recall"].count()}
+            for metric in METRICS:
+                known = own.dropna(subset=metric)
+                draws = rng.normal(known[metric], known[f"{metric}_se"], (1000, len(known)))
+                row[metric] = known[metric].median()
+                row[f"{metric}_se"] = np.median(draws, axis=1).std() if len(known) else np.nan
+            rows.append(
+                row | dict(theirs[theirs["method"] == method][METRICS].median().add_prefix("R "))
+            )
+    return pd.DataFrame(rows).set_index(["topologies", "method"])
+
+
+def _draw_medians(axes: Any, medians: pd.Series, styles: Styles) -> None:
+    bars = axes.bar(range(len(medians)), medians, color=[styles[m]["color"] for m in medians.index])
+    axes.bar_label(bars, [f"{value:.2f}".lstrip("0") for value in medians], size=7, padding=1)
+    axes.set(title="median", xticks=[])
+
+
+def _claim_medians(study: harness.Study, medians: pd.DataFrame) -> None:
+    """Each holds if the median exceeds 0.82."""
+    for scope, words in ((ALL, "over all nine graphs"), (SMALL, "without the complex graph")):
+        row = medians.loc[scope].loc["mrpc"]
+        for metric in METRICS:
+            study.claim(
+                f"MRPC's median {metric} is above 0.82, {words}",
+                f"> {PUBLISHED_MEDIAN}",
+                row[metric],
+                row[f"{metric}_se"],
+                holds=row[metric] > PUBLISHED_MEDIAN,
+                note=f"The R package's rerun gives {row[f'R {metric}']:.3f}.",
+            )
+
+
+def _claim_order(study: harness.Study, medians: pd.DataFrame) -> None:
+    """Each holds if both medians fall in the published order."""
+    for claim, order, illustrative in (
+        ("By those medians MRPC leads, then mmhc, pc, findr and CIT", PUBLISHED_ORDER, False),
+        ("QPSO comes between mmhc and pc", ["mmhc", QPSO, "pc"], True),
+    ):
+        own = medians.loc[order]
+        found = (list(own[metric].sort_values(ascending=False).index) for metric in METRICS)
+        values = ", ".join(f"{m} {r:.3f} and {p:.3f}" for m, r, p in own[METRICS].itertuples())
+        study.claim(
+            claim,
+            " > ".join(order),
+            " > ".join(max(found, key=order.__ne__)),  # one that differs, if either does
+            holds=bool((own[METRICS].diff()[1:] < 0).all(axis=None)),
+            illustrative=illustrative,
+            note=f"Recall and precision: {values}. Standard errors are at most "
+            f"{own[['recall_se', 'precision_se']].max(axis=None):.3f}.",
+        )
+
+
+def _claim_conservative(study: harness.Study, medians: pd.DataFrame, cells: pd.DataFrame) -> None:
+    """Holds if both of the default's medians are higher."""
+    default, conservative = medians.loc["pc"], medians.loc["pc_conservative"]
+    gaps = (default - conservative)[METRICS]
+    least = gaps.idxmin()
+    means = cells.groupby("method")[METRICS].mean()
+    recall, precision = means.loc["pc"] - means.loc["pc_conservative"]
+    study.claim(
+        "Default pc beats conservative pc",
+        "> 0",
+        gaps[least],
+        np.hypot(default[f"{least}_se"], conservative[f"{least}_se"]),
+        holds=gaps[least] > 0,
+        note=f"The smaller lead of the two medians ({least}). On average over the cells the lead "
+        f"is {recall:+.3f} in recall and {precision:+.3f} in precision.",
+    )

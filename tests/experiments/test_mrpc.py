@@ -1,0 +1,83 @@
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import harness
+from experiments.mrpc.cells import CELL, cells_of, claim_lead_throughout, packages
+from experiments.robustness import VIOLATIONS, add_figures
+
+REPLICATES = 200
+MINE = """
+import numpy as np
+
+def first_pair(data, edges=0):
+    calls = np.zeros((len(data.phenotype_names),) * 2, bool)
+    calls[0, 1] = edges
+    return calls
+"""
+
+
+@pytest.fixture(scope="module")
+def both(reference):
+    """Our cells beside the R packages'."""
+    methods = ["mrpc", "pc", "pc_conservative", "mmhc"]
+    ours = cells_of(harness.run("mrpc_study", methods=methods, replicates=REPLICATES, jobs=1))
+    theirs = pd.read_csv(reference / "mrpc/simulation.csv")
+    theirs["type1_sd"] = np.sqrt(theirs["type1"] * (1 - theirs["type1"]))
+    return ours.merge(theirs, on=[*CELL, "method"], suffixes=("", "_r"))
+
+
+@pytest.mark.parametrize(("metric", "cells"), [("recall", 108), ("precision", 108), ("type1", 24)])
+def test_the_grid_agrees_with_the_r_packages(both, metric, cells):
+    rows = both.dropna(subset=f"{metric}_r")
+    assert rows["method"].value_counts().tolist() == [cells] * 4
+    se = np.sqrt(rows[f"{metric}_sd"] ** 2 / REPLICATES + rows[f"{metric}_sd_r"] ** 2 / 200)
+    agrees = abs(rows[metric] - rows[f"{metric}_r"]) <= np.maximum(4 * se, 0.03)
+    assert agrees.all(), rows[~agrees][[*CELL, "method", metric, f"{metric}_r"]]
+
+
+def test_the_shipped_rerun_is_the_reference(reference):
+    shipped = packages()
+    assert shipped.equals(pd.read_csv(reference / "mrpc/simulation.csv")[shipped.columns])
+
+
+@pytest.mark.parametrize(("precision", "verdict"), [(0.9, "holds"), (0.4, "differs")])
+def test_one_lost_cell_refutes_a_lead_throughout(precision, verdict):
+    cells = pd.DataFrame({"n": [50, 200] * 3, "method": np.repeat(["mrpc", "pc", "mmhc"], 2)})
+    cells = cells.assign(topology="complex", signal=1, recall=[0.9, 0.9, 0.5, 0.5, 0.5, 0.5])
+    cells["precision"] = [0.9, precision, 0.5, 0.5, 0.5, 0.5]
+    study = harness.Study(None, None, None)
+    claim_lead_throughout(study, "", cells, "")
+    assert study.claims[0].verdict == verdict
+
+
+def test_every_item_is_made_and_takes_an_added_method(cli):
+    Path("mine.py").write_text(MINE)
+    flags = "--quick", "--add", "./mine.py:first_pair", "--jobs", 1, "--no-tracking", "--out", "out"
+    assert cli("reproduce", "mrpc", "replicates=3", "first_pair.edges=1", *flags)[0] == 0
+    figures = {file.stem for file in Path("out/figures").glob("*.png")}
+    assert figures == {"figure4", "type1", "mixed_signal", "outliers", "known_skeleton"}
+    tables = list(Path("out/tables").glob("*.tex"))
+    assert len(tables) == 11
+    for table in tables:
+        assert table.stem == "claims" or "pair" in table.read_text(), table
+    assert pd.read_csv("out/tables/column_order.csv")["first_pair"].eq(1).all()
+    medians = pd.read_csv("out/tables/medians.csv").query("topologies == 'all nine'")
+    cells = medians.set_index("method")["cells"]
+    assert cells[["mrpc", "findr", "QPSO-like", "cit"]].tolist() == [108, 96, 84, 72]
+
+    claims = pd.read_csv("out/claims.csv")
+    counts = claims["verdict"].replace("differs", "holds").value_counts().to_dict()
+    assert counts == {"holds": 12, "not testable": 4, "illustrative": 1}
+    assert claims["note"].str.contains("mendelbench infer").sum() == 3
+
+
+def test_robustness_draws_each_violation_and_its_cost(tmp_path):
+    results = harness.run("robustness", "method=mrpc", "replicates=5", jobs=1)
+    page = harness.Page(tmp_path, "")
+    assert set(VIOLATIONS) == set(results.varied) and results.failed == 0
+    add_figures(page, results)
+    losses = pd.read_csv(tmp_path / "tables/robustness.csv").iloc[0]
+    assert len(losses) == 2 + len(VIOLATIONS) and losses["outliers"] < -0.1 < losses["clean"]
