@@ -74,7 +74,8 @@ def table1(study: harness.Study) -> None:
     """Holds if every mean estimate is within 0.1 of the truth, allowing two standard errors."""
     groups = _graph_sweep(study).groupby("data.n")
     table = pd.DataFrame({"gene": list(TOTAL_EFFECTS), "true": list(TOTAL_EFFECTS.values())})
-    excess, biases = [], []
+    excess: list[float] = []
+    biases: list[tuple[float, float]] = []
     for n in SIZES:
         estimates = groups.get_group(n)[[f"effect.{gene}" for gene in TOTAL_EFFECTS]]
         table[f"mean, {n} + {n}"] = estimates.mean().to_numpy()

@@ -18,7 +18,8 @@ from harness.errors import InputError
 from harness.files.networks import truth_among
 from harness.files.pairs import read_groups
 from harness.files.study import Inputs, read_study
-from harness.model import Dataset, Result, Truth
+from harness.files.tables import open_sheet, plain
+from harness.model import Dataset, Result, TargetsTruth, Truth
 from harness.plugins.catalog import built_in
 from harness.plugins.method import Map
 from harness.plugins.plugin import Configured, Plugin
@@ -70,7 +71,7 @@ class Job:
             raise InputError("Give either --sets or --only.")
         sets = read_groups(arguments.sets, "variant", "gene") if arguments.sets else None
         if arguments.truth and method.built_in:  # a plug-in's task shows only in its result
-            self.truth = read_for(self.task, "read_truth", arguments.truth)
+            self.truth = truth_for(self.task, arguments.truth)
         if self.data is None:
             genes = self.truth.graph.genes if self.truth and self.task.name == "network" else ()
             self.data, notes = read_study(self.inputs, sets, genes)
@@ -85,7 +86,7 @@ class Job:
             self.notes += notes
             self.result = self.run(self.data, self.rng, self.map)
         if arguments.truth and not self.truth:
-            self.truth = read_for(self.task, "read_truth", arguments.truth)
+            self.truth = truth_for(self.task, arguments.truth)
             self._narrow_truth()
 
     def metrics(self) -> dict[str, float]:
@@ -97,6 +98,15 @@ class Job:
     def _narrow_truth(self) -> None:
         if self.truth and self.truth.task == "network":
             self.truth = truth_among(self.truth, self.data, self.notes, bool(self.inputs.only))
+        elif isinstance(self.truth, TargetsTruth) and self.inputs.only:
+            self.truth = self.truth.among(self.data.phenotype_names)
+
+
+def truth_for(task: Plugin, path: Path) -> Any:
+    """A network may be judged against the targets of a knock-out too."""
+    if task.name == "network" and {"gene", "downstream"} <= {*map(plain, open_sheet(path).header)}:
+        task = built_in("task", "targets")
+    return read_for(task, "read_truth", path)
 
 
 def read_for(task: Plugin, hook: str, path: Path) -> Any:

@@ -26,7 +26,7 @@ def declare(parser: ArgumentParser) -> None:
 def execute(arguments: Namespace) -> int:
     import json
 
-    from harness.analysis.job import read_for
+    from harness.analysis.job import read_for, truth_for
     from harness.plugins.catalog import built_in
     from harness.plugins.task import score
     from harness.report.inference import print_metrics
@@ -34,7 +34,7 @@ def execute(arguments: Namespace) -> int:
     name, path = _task_of(arguments.prediction)
     task = built_in("task", name)
     result = read_for(task, "read_result", path)
-    truth = read_for(task, "read_truth", arguments.truth)
+    truth = truth_for(task, arguments.truth)
     metrics = score(result, truth)
     if name == "network" and result.tested is None:
         metrics["tested"] = float("nan")  # a list of edges does not say

@@ -9,7 +9,7 @@ from harness.graphs.widest import widest_paths
 from harness.metrics.rates import f_score, precision, share
 from harness.metrics.tally import Tally
 from harness.model import Network, Targets, TargetsTruth
-from harness.model.names import locate, unique_names
+from harness.model.names import unique_names
 from harness.stats.jit import kernel
 from harness.stats.ranking import ranking_areas
 
@@ -47,7 +47,9 @@ def descendants(network: Network, knockout: str | None) -> Targets:
     """
     if knockout is None:
         raise Unsuitable("To judge a network, the truth needs a column `knockout` with that gene.")
-    source = int(locate([knockout], network.genes, "knock-out gene")[0])
+    if knockout not in network.genes:  # a list of edges leaves out a gene that has none
+        return Targets(network.genes, np.zeros(len(network.genes), bool))
+    source = network.genes.index(knockout)
     block = np.s_[network.variants :, network.variants :]
     calls = ranks = None
     if network.calls is not None:

@@ -54,7 +54,7 @@ def gies(data: Dataset, *, penalty: float, functional: bool) -> Targets:
         np.where(untested, np.nan, np.maximum(widths, 0)),
         np.where(untested, np.nan, np.where(downstream, effects, 0)),
         {"reason": reason},
-        extras={"edges": edges, "fit": {"gene": data.phenotype_names, "bic": scores[1:]}},
+        extras={"graph": edges, "fit": {"gene": data.phenotype_names, "bic": scores[1:]}},
         notes=(OVERFITTED,) if data.n <= len(data.phenotype_names) else (),
     )
 

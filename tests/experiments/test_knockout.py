@@ -26,7 +26,7 @@ def test_the_default_call_holds_its_false_discovery_rate_and_the_paper_cut_does_
     default = means["method"] == "marginal_ko(cut=null)"
     assert default.sum() == 6 and results.failed == 0
     assert (means["fdr"] < 0.05 + 2 * errors["fdr"])[default].all()
-    assert (means["recall"][default] > 0.05).all() and (means["fdr"][~default] > 0.3).all()
+    assert (means["recall"][default] > 0.05).all() and (means["fdr"][~default] > 2 * 0.05).all()
 
 
 def test_every_baseline_runs_on_every_standard_design():

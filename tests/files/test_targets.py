@@ -77,10 +77,25 @@ def test_files_score_as_the_objects_do(cli, method):
     assert cli("simulate", "data=knockout", "--out", "sim")[0] == 0
     flags = ("--phenotypes", "sim/phenotypes.csv", "--samples", "sim/samples.csv")
     infer(cli, *flags, "--group", "group", "--knockout", "g6", "--no-report", method=method)
-    scored = json.loads(cli("score", "out/targets.csv", "sim/truth.csv", "--json")[1])
+    scored = json.loads(cli("score", "out", "sim/truth.csv", "--json")[1])
     data, truth = harness.simulate("data=knockout")
     expected = harness.score(harness.infer(method, data), truth)
     assert scored == pytest.approx({key: None if v != v else v for key, v in expected.items()})
+
+
+def test_a_network_or_a_few_genes_are_scored_against_the_targets(cli):
+    assert cli("simulate", "data=knockout", "--out", "sim")[0] == 0
+    flags = ("--phenotypes", "sim/phenotypes.csv", "--truth", "sim/truth.csv", "--no-report")
+    assert cli("infer", "pc", *flags, "--out", "out")[0] == 0
+    data, truth = harness.simulate("data=knockout")
+    expected = harness.score(harness.infer("pc", data), truth)["complement_f1"]
+    metrics = pd.read_csv("out/metrics.csv", index_col="metric")["value"]
+    scored = json.loads(cli("score", "out/edges.csv", "sim/truth.csv", "--json")[1])
+    assert [metrics["complement_f1"], scored["complement_f1"]] == pytest.approx([expected] * 2)
+
+    design = ("--samples", "sim/samples.csv", "--group", "group", "--knockout", "g6")
+    assert len(infer(cli, *flags, *design, "--only", "g1,g9")) == 2
+    assert pd.read_csv("out/metrics.csv", index_col="metric")["value"]["tested"] == 1
 
 
 @pytest.mark.parametrize(

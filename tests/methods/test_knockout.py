@@ -195,7 +195,7 @@ def test_gies_matches_pcalg(reference, case):
     expected = json.loads((reference / f"gies/{case}_out.json").read_text())
     data = samples_in_rows(reference / f"gies/{case}.csv")
     result = harness.infer("gies", data)
-    edges = result.tables["edges"]
+    edges = result.tables["graph"]
     marks = {*zip(edges["source"], edges["target"])}
     marks |= {(b, a) for a, b, directed, _ in edges.itertuples(index=False) if not directed}
     assert marks == set(map(tuple, expected["essential_graph"]))

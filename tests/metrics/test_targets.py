@@ -76,6 +76,10 @@ def test_a_network_is_judged_by_its_directed_paths():
     assert harness.score(network("Ga", "ab", "ba", reciprocal=True), TRUTH)["recall"] == 1
 
 
+def test_a_network_without_the_knocked_out_gene_calls_nothing():
+    assert harness.score(network("ab").over((), GENES), TRUTH)["recall"] == 0
+
+
 def test_a_path_scores_as_its_weakest_edge():
     assert harness.score(network("Ga", "ab", "Gc", "cd", scores=[3, 4, 2, 9]), TRUTH)["auroc"] == 1
     weak = network("Ga", "ab", "Gc", scores=[1, 4, 2])
