@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from harness.errors import listing
 from harness.model import Dataset, Markers
 from harness.model.names import locate
 from harness.report.page import Page
@@ -81,7 +82,8 @@ def manhattan(result: Markers, data: Dataset) -> Figure:
             axes.plot(
                 places[rows], heights[rows], ls="", mec="white", mew=0.5, label=label, **style
             )
-    _label_peaks(axes, result, places, heights, top)
+    extent = np.array([max(places.max(), 1), top])
+    _label_peaks(axes, result.selected, places[selected], heights[selected], extent)
     if first:
         axes.legend(loc="lower right", bbox_to_anchor=(1, 0.98), ncols=2, reverse=True)
     axes.set(ylabel="−log₁₀ p", ylim=(0, 1.12 * top))
@@ -110,28 +112,22 @@ def _along_genome(axes: Axes, result: Markers, data: Dataset) -> tuple[np.ndarra
 
 
 def _label_peaks(
-    axes: Axes, result: Markers, places: np.ndarray, heights: np.ndarray, top: float
+    axes: Axes, names: Sequence[str], places: np.ndarray, heights: np.ndarray, size: np.ndarray
 ) -> None:
-    """The strongest groups, leaving out any label that would cover another."""
-    row_of = dict(zip(result.selected, locate(result.selected, result.variants, "marker")))
+    """The highest few. Names at one spot share a label, which moves up past any that it covers."""
+    spots: dict[tuple[float, float], list[str]] = {}
+    for name, spot in zip(names, np.column_stack([places, heights]) / size):
+        spots.setdefault(tuple(spot.round(2)), []).append(name)
     taken: list[tuple[float, float, float]] = []
-    for group in sorted(result.groups, key=lambda names: -heights[row_of[names[0]]]):
-        row, text = row_of[group[0]], ", ".join(group[:3]) + " …" * (len(group) > 3)
-        x, y, width = places[row] / places.max(), heights[row] / top, 0.02 + 0.008 * len(text)
-        leftward = x + width > 1
-        start = x - width * leftward
-        if all(abs(y - b) > 0.06 or start > a + w or a > start + width for a, b, w in taken):
-            taken.append((start, y, width))
-            axes.annotate(
-                text,
-                (places[row], heights[row]),
-                (-6 if leftward else 6, 2),
-                textcoords="offset points",
-                ha="right" if leftward else "left",
-                size=7.5,
-            )
-        if len(taken) == MOST_LABELS:
-            break
+    for x, y in sorted(spots, key=lambda spot: spot[1])[-MOST_LABELS:]:
+        text = listing(spots[x, y], 3)
+        width, level = 0.008 * len(text), y
+        start = x + 0.01 if x + width < 1 else x - 0.01 - width
+        while any(abs(level - b) < 0.06 and a - width < start < a + w for a, b, w in taken):
+            level += 0.02
+        taken.append((start, level, width))
+        box = {"facecolor": "white", "alpha": 0.7, "pad": 0, "linewidth": 0}
+        axes.text(start * size[0], level * size[1], text, size=7.5, va="bottom", bbox=box, zorder=2)
 
 
 def _accuracy(page: Page, tables: Tables) -> None:
@@ -155,6 +151,7 @@ def _accuracy(page: Page, tables: Tables) -> None:
         auc = splits["auc"].dropna()
         panels[1].hist(auc, bins=min(30, 4 + len(auc) // 8), color=COLOURS["sky"], ec="white")
         panels[1].set(xlabel="Test AUC", ylabel="Splits")
+        panels[1].locator_params(nbins=5)
         panels[1].set_title(f"{len(auc):,} splits: mean {auc.mean():.3f}, SD {auc.std():.3f}")
     if len(panels) > 2:
         rows = tables["stability"][:MOST_BARS][::-1]
@@ -173,6 +170,8 @@ def _accuracy(page: Page, tables: Tables) -> None:
             "A kernel ridge model for each set of the first split: its held-out AUC, DeLong's "
             "interval and paired test, and the tuned γ and λ."
         )
+        if (found := splits["sets"][0]) > len(tables["models"]):
+            caption += f" These are the first of its {found:,.0f} sets."
         page.table(tables["models"], None, caption, len(tables["models"]) > 15)
 
 

@@ -64,7 +64,7 @@ def hiton(snps):
 
 @benchmark(**SNPS)
 def tie(snps):
-    """2,044 × {size:,}; the command also checks missingness and evaluates 100 splits"""
+    """2,044 × {size:,}; the command also checks missingness and evaluates 50 splits"""
     data = cohort(snps)
     contenders = {"python": lambda: harness.infer("tie", data)}
     if snps <= SNPS["usual"]:

@@ -23,7 +23,7 @@ from harness.plugins.catalog import Spec, find
 from harness.plugins.method import Map, serial_map
 from harness.plugins.plugin import Configured
 
-SPLITS, HOLDOUT = 100, 678 / 2044  # the paper's test share
+SPLITS, HOLDOUT = 50, 678 / 2044  # the paper's test share
 
 
 def evaluate_markers(

@@ -17,7 +17,7 @@ FLAGS = ("splits", "holdout", "second_cohort", "known", "region")
 
 def declare(parser: ArgumentParser) -> None:
     flag = parser.add_argument_group("markers of an outcome (tie, hiton, univariate)").add_argument
-    flag("--splits", type=int, metavar="N", help="training and test splits (100; 0 for none)")
+    flag("--splits", type=int, metavar="N", help="training and test splits (50; 0 for none)")
     flag("--holdout", type=float, metavar="SHARE", help="of the samples, to test on (0.33)")
     flag("--second-cohort", type=Path, metavar="FILE", help="genotypes to validate the models in")
     flag("--known", type=Path, metavar="FILE", help="variants that may add to the markers")
