@@ -34,6 +34,7 @@ def execute(arguments: Namespace) -> int:
     with replaced(out, "simulate") as folder:
         flags = write_study(data, truth, folder)
     words = ["mendelbench", "infer", read_conf("task", truth.task)["methods"][0]]
+    words += ["qc=false"] * (not data.snps)
     for flag, value in flags.items():
         words += [f"--{flag}", str(out / value) if isinstance(value, Path) else value]
     variants, genes = len(data.variant_names), len(data.phenotype_names)

@@ -37,7 +37,14 @@ def hiton(data: Dataset, *, alpha: float, max_k: int, symmetric: bool, **quality
 def outcome_search(scan: Scan, alpha: float, max_k: int) -> tuple[Search, Tests]:
     tests = marginal_tests(scan.tables, scan.data.n)
     rows = _dependent(tests, scan.kept, alpha)
-    return Search(rows, scan.variables.planes(rows), scan.outcome, alpha, max_k), tests
+    search = Search(rows, scan.variables.planes(rows), scan.outcome, alpha, max_k)
+    needed = SAMPLES_A_CELL * len(scan.outcome) * int(search.levels.max(initial=0)) ** 2
+    if len(rows) > 1 and scan.data.n < needed:
+        scan.notes.append(
+            f"Testing one variable given another needs up to {needed:,} samples. With "
+            f"{scan.data.n:,}, such tests were skipped, so a set may hold redundant members."
+        )
+    return search, tests
 
 
 class Search:

@@ -115,10 +115,20 @@ def test_traw():
 
 def test_vcf_with_phases_half_calls_haploids_and_several_alleles():
     records = "1 5 . A C,G . . . GT 0|1 2/2 1/2\nX 6 rs2 T C . . . GT:DS 1:2 ./1:1 0/1:1\n"
-    found = read_text("x.vcf", VCF_HEADER + records)
+    found = read_text("x.vcf", VCF_HEADER + records + "\n")
     assert found.variants == ("1:5:A:C", "1:5:A:G", "rs2")
     np.testing.assert_array_equal(found.values.unpack().T, [[1, 0, 1], [0, 2, 1], [2, np.nan, 1]])
     dosages = read_text("y.vcf", VCF_HEADER + "1 5 rs1 A C . . . DS 0.25 . 2\n")
     np.testing.assert_array_equal(dosages.values.T, [[0.25, np.nan, 2]])
     with pytest.raises(InputError, match=r"z.vcf is truncated or malformed at the record after X"):
         read_text("z.vcf", VCF_HEADER + records + "X 7 rs3 T C . . . GT 0/1")
+
+
+@pytest.mark.parametrize("name", ["geno.vcf", "geno.raw"])
+def test_a_cut_download_is_refused(reference, name):
+    whole, file = gzip.compress((reference / "qc" / name).read_bytes()), Path(f"{name}.gz")
+    file.write_bytes(whole)
+    assert read_genotypes(file).values.shape == (203, 140)
+    file.write_bytes(whole[: len(whole) * 3 // 4])
+    with pytest.raises(InputError, match=file.name):
+        read_genotypes(file)

@@ -118,6 +118,12 @@ def test_a_limit_that_bites_is_named(tables, limit, value, count):
     assert f"{limit}={value}" in found.notes[0]
 
 
+def test_too_few_samples_for_conditional_tests_are_noted(tables):
+    found = harness.infer("hiton", study(tables["snps"][::20]))
+    assert {"snp16", "snp41"} <= set(found.selected)
+    assert "needs up to 90 samples" in found.notes[0]
+
+
 def test_univariate_takes_the_strongest(tables):
     table = tables["snps"]
     strength = table.corr()["T"].drop("T") ** 2

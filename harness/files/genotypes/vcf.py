@@ -36,6 +36,8 @@ def read_vcf(file: Path) -> Genotypes:
         raise InputError(f"{file} lists variants but no samples.")
     try:
         for record in reader:
+            if not record.CHROM:  # a blank line
+                continue
             for allele, row in zip(record.ALT or [NO_ALLELE], _rows(record)):
                 loci.append((record.ID or ".", record.CHROM, record.POS, allele, record.REF))
                 rows.append(row)
