@@ -5,6 +5,8 @@ colour: red
 needs: [phenotypes, interactome|modules]
 uses: [genotypes, group, positions, instruments]
 tolerates: [missing_genotypes, constant, duplicate]
+report: harness.report.assembly.add_assembly
+example: [topology=pathway, topology.genes=30, topology.modules=5, data.n=200, data.noise_genes=100, data.false_interactions=300]
 options:
   rule: {default: majority, choices: [majority, ranking], help: "direct each link by its own votes, or by a random-field ranking of all genes"}
   support: {default: 0.5, min: 0, max: 1, help: "the share of subnetworks that must join a pair; 0 keeps every pair with a vote, as the paper does"}

@@ -1,5 +1,7 @@
 """Step 4: one network from the subnetworks' votes."""
 
+from functools import cache
+
 import numpy as np
 
 from harness.errors import unknown
@@ -33,20 +35,19 @@ def assemble(
     linked = (joined > 0) & (supports >= support)
     seed = int(rng.integers(2**63))
 
-    def rank(map: Map) -> np.ndarray:
+    @cache  # the majority needs no ranking, unless its table is wanted
+    def ranks() -> np.ndarray:
         return mean_ranks(counts * linked, np.random.default_rng(seed), map, draws)
 
-    ranks = rank(map) if rule == "ranking" else None
-    if ranks is None:
+    if rule == "majority":
         calls = linked & (counts > counts.T)
     else:
-        places = np.argsort(np.argsort(ranks, kind="stable"))
+        places = np.argsort(np.argsort(ranks(), kind="stable"))
         calls = linked & np.less.outer(places, places)
 
     def ranking() -> dict[str, np.ndarray]:
-        means = rank(map) if ranks is None else ranks
-        order = np.argsort(means, kind="stable")
-        columns = {"gene": np.array(votes.genes), "mean_position": means}
+        order = np.argsort(ranks(), kind="stable")
+        columns = {"gene": np.array(votes.genes), "mean_position": ranks()}
         columns |= {"targets": calls.sum(axis=1), "regulators": calls.sum(axis=0)}
         return {"rank": np.arange(len(order)) + 1} | {k: v[order] for k, v in columns.items()}
 

@@ -19,12 +19,14 @@ REPLICATES, SIZES = 20, (57, 300)
 SUPPORTS = 0, 0.1, 0.25, 0.5, 0.75, 0.9
 
 
-def elections(part, n, given):
+def elections(part, n, given, *restarts):
     for replicate in range(REPLICATES):
         settings = f"data.n={n}", f"data.given={given}", f"seed={SEEDS[part]}"
         data, truth = harness.simulate("topology=pathway", *settings, replicate=replicate)
         modules, rng = data.modules or find_modules(data), np.random.default_rng(replicate)
-        yield learn_subnetworks(data, modules, map_eqtls(data, modules), rng), truth, rng
+        eqtls = map_eqtls(data, modules)
+        votes = (learn_subnetworks(data, modules, eqtls, rng, restarts=r) for r in restarts)
+        yield *votes, truth, rng
 
 
 def direct_odds(starts, lower, chances):
@@ -73,19 +75,20 @@ def diagnosis(votes, truth, rng):
 
 
 def cause():
-    rows = [{"n": n, **diagnosis(*e)} for n in SIZES for e in elections("cause", n, "modules")]
+    rows = [{"n": n, **diagnosis(*e)} for n in SIZES for e in elections("cause", n, "modules", 0)]
     return pd.DataFrame(rows).groupby("n").agg(["mean", "sem"]).stack().T
 
 
 def default():
     rows = []
     for n, given in product(SIZES, ("modules", "interactome")):
-        for votes, truth, rng in elections("default", n, given):
-            for rule, support in product(("majority", "ranking"), SUPPORTS):
+        for plain, restarted, truth, rng in elections("default", n, given, 0, 10):
+            rules = ("majority", 0, plain), ("majority", 10, restarted), ("ranking", 10, restarted)
+            for (rule, restarts, votes), support in product(rules, SUPPORTS):
                 scores = harness.score(assemble(votes, rng, rule=rule, support=support), truth)
-                rows.append((rule, support, given, n, scores["directed_f1"]))
-    table = pd.DataFrame(rows, columns=["rule", "support", "given", "n", "f1"])
-    cells = table.groupby(["rule", "support", "given", "n"])["f1"]
+                rows.append((rule, restarts, support, given, n, scores["directed_f1"]))
+    table = pd.DataFrame(rows, columns=["rule", "restarts", "support", "given", "n", "f1"])
+    cells = table.groupby(["rule", "restarts", "support", "given", "n"])["f1"]
     means, errors = (values.unstack(["given", "n"]) for values in (cells.mean(), cells.sem()))
     return means.assign(mean=means.mean(axis=1), se=np.sqrt((errors**2).sum(axis=1)) / 4)
 

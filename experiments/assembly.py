@@ -1,0 +1,225 @@
+"""Subnetwork assembly, on simulated data of the paper's size and larger."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+import harness
+
+PAPER_N = 57
+SIZES, TWO_SIZES = "data.n=57,150,300,1000", "data.n=57,300"
+CLOSE = 0.05  # a concordance this near to the published one agrees with it
+TOP_MODULES = 19  # as many as had p < 0.005 in the paper
+METRICS = ("concordance", "concordance_edges", "precision", "recall")
+HEADINGS = {"data.n": "samples", "concordance_edges": "edges compared"}
+NONE = "_no_eqtls"
+# The paper's rules keep every pair that has a vote.
+VARIANTS: dict[str, dict[str, Any]] = {
+    "ranking": {"rule": "ranking", "support": 0},
+    "majority": {"rule": "majority", "support": 0},
+    "ranking_no_eqtls": {"rule": "ranking", "support": 0, "eqtls": False},
+    "majority_no_eqtls": {"rule": "majority", "support": 0, "eqtls": False},
+    "assembly_no_eqtls": {"eqtls": False},
+}
+PUBLISHED = {"ranking": 0.83, "majority": 0.77, "neo": 0.70, "qdg": 0.66, "pc": 0.62}
+WITHOUT_EQTLS = 0.5675
+RIVALS = ("neo", "qdg", "pc")
+
+
+def table3(study: harness.Study) -> None:
+    """A figure agrees if ours is within 0.05 of it, and a lead if it is two standard errors."""
+    results = _comparison(study)
+    added = [m for m in results.methods if m.partition("(")[0] in study.added_names]
+    methods = ["ranking", "majority", "assembly", *RIVALS, *added]
+    study.page.text(
+        "Every method gets the same genes and the same eQTLs, mapped for the 20 true modules. "
+        "ranking and majority are the paper's rules, which keep every pair with a vote; assembly "
+        "is our default. Concordance ignores false and missed edges, so read it with the others."
+    )
+    _show(study, results, methods, "table3", PUBLISHED)
+    scores = _concordances(results)
+    for method, published in PUBLISHED.items():
+        _claim_figure(study, results, f"Concordance of {method}", method, published)
+    _claim_lead(study, "Ranking beats majority", "0.83 against 0.77", scores, "ranking", "majority")
+    best = scores[list(RIVALS)].mean().idxmax()
+    claim = "Assembly by ranking beats NEO, QDG and PC"
+    _claim_lead(study, claim, "0.83 against at most 0.70", scores, "ranking", best)
+    study.claim(
+        "QTLnet cannot run on 147 genes",
+        "no result",
+        holds=None,
+        note="This concerns the authors' package. Ours is left out too: by default it refuses "
+        "more than 30 genes.",
+    )
+
+
+def eqtls(study: harness.Study) -> None:
+    """As for Table 3. The paper's run without eQTLs is taken to use its ranking."""
+    results = _comparison(study)
+    methods = [rule + end for rule in ("ranking", "majority", "assembly") for end in ("", NONE)]
+    published = PUBLISHED | {"ranking_no_eqtls": WITHOUT_EQTLS}
+    _show(study, results, methods, "eqtls", published)
+    _claim_figure(study, results, "Concordance without eQTLs", "ranking_no_eqtls", WITHOUT_EQTLS)
+    scores = _concordances(results)
+    claim = "The eQTLs raise concordance"
+    _claim_lead(study, claim, "0.83 against 0.57", scores, "ranking", "ranking_no_eqtls")
+
+
+def pipeline(study: harness.Study) -> None:
+    results = _own_modules(study, "pipeline", {}, found)
+    extra = {"modules": "modules", "genes": "genes in them", "true_arcs": "true arcs"}
+    table = _means(results, *extra).drop(columns="method")
+    study.page.table(
+        table.rename(columns=HEADINGS | extra),
+        "pipeline",
+        "All four steps of the default assembly, on 147 simulated genes hidden among 850 others.",
+    )
+
+
+def groups(study: harness.Study) -> None:
+    """Agrees if rewired arcs show in the controls alone more often than others, by two SEs."""
+    options = {"assembly.by_group": True, "assembly.top": TOP_MODULES}
+    rows = _own_modules(study, "groups", options, one_sided).replicates
+    shares = rows.groupby("data.n")[["rewired", "intact"]]
+    table = shares.mean().join(shares.sem(), rsuffix=" SE").reset_index().rename(columns=HEADINGS)
+    study.page.table(
+        table,
+        "groups",
+        f"The {TOP_MODULES} most discriminative modules, assembled in each group: the share of "
+        "true arcs among their genes that only the controls' network joins. Rewired arcs truly "
+        "vanish in the cases; intact ones do not.",
+    )
+    small = shares.get_group(PAPER_N).dropna()
+    gap = small["rewired"] - small["intact"]
+    study.claim(
+        "A subnetwork of the top modules appears in one group of samples only",
+        "the RXRB network",
+        gap.mean(),
+        gap.sem(),
+        holds=gap.mean() > 2 * gap.sem(),
+        illustrative=True,
+        note=f"At 38 + 19 samples, {small['rewired'].mean():.0%} of rewired arcs and "
+        f"{small['intact'].mean():.0%} of intact ones appear in the controls only; "
+        "the difference is shown.",
+    )
+
+
+def found(result: harness.Network, truth: harness.Truth) -> dict[str, float]:
+    modules = _table(result, "modules")
+    counts = {"modules": len(set(modules["module"])), "genes": len(set(modules["gene"]))}
+    return counts | {"true_arcs": truth.graph.gene_marks.sum()}
+
+
+def one_sided(result: harness.Network, truth: Any) -> dict[str, float | None]:
+    if "differences" not in result.extras:  # no module was found
+        return {}
+    table, genes = _table(result, "differences"), set(result.genes)
+    pairs = zip(table["source"], table["target"], table["difference"])
+    lost = {frozenset(pair) for *pair, kind in pairs if kind == "controls only"}
+    seen: dict[str, list[bool]] = {"rewired": [], "intact": []}
+    for edge, rewired in zip(truth.graph.edges, truth.rewired):
+        if genes.issuperset(edge[:2]):
+            seen["rewired" if rewired else "intact"].append(frozenset(edge[:2]) in lost)
+    return {kind: np.mean(flags) if flags else None for kind, flags in seen.items()}
+
+
+def _table(result: harness.Network, name: str) -> Any:
+    """One of the extra tables, without the cost of the others."""
+    extra = result.extras[name]
+    return extra() if callable(extra) else extra
+
+
+def _comparison(study: harness.Study) -> harness.Results:
+    options = {f"{name}.{key}": v for name, own in VARIANTS.items() for key, v in own.items()}
+    return study.run(
+        "comparison",
+        *("topology=pathway", "data.given=eqtls", study.size(SIZES, TWO_SIZES)),
+        methods=[*(f"assembly@{name}" for name in VARIANTS), "assembly", *RIVALS],
+        settings=options | {"pc.variants_first": True},
+        replicates=study.size(50, 2),
+    )
+
+
+def _own_modules(
+    study: harness.Study, name: str, options: dict[str, Any], metric: Any
+) -> harness.Results:
+    settings = options | {"metrics": [metric], "replicates": study.size(30, 2)}
+    arguments = "topology=pathway", TWO_SIZES
+    return study.run(name, *arguments, methods=["assembly"], settings=settings, add=False)
+
+
+def _concordances(results: harness.Results) -> pd.DataFrame:
+    """At the paper's size: a row per replicate, and a column per method."""
+    rows = results.replicates[results.replicates["data.n"] == PAPER_N]
+    return rows.pivot(index="replicate", columns="method", values="concordance")
+
+
+def _means(results: harness.Results, *more: str) -> pd.DataFrame:
+    table = results.means(*METRICS, *more)[["data.n", "method", *METRICS, *more]]
+    table.insert(3, "SE", results.means("concordance", value="se")["concordance"])
+    return table
+
+
+def _show(
+    study: harness.Study,
+    results: harness.Results,
+    methods: Sequence[str],
+    name: str,
+    published: dict[str, float],
+) -> None:
+    styles = harness.method_styles(m.removesuffix(NONE) for m in methods)
+    styles = {
+        m: styles[m.removesuffix(NONE)] | ({"linestyle": "dotted"} if m.endswith(NONE) else {})
+        for m in methods
+    }
+    figure, axes = harness.new_figure(1, len(METRICS), (2.2, 2.3))
+    for panel, metric in zip(axes[0], METRICS):
+        rows = results.summary[results.summary["metric"] == metric]
+        harness.draw_lines(panel, rows, "data.n", styles)
+        panel.set(title=results.describe(metric)["label"], xlabel="Simulated samples")
+        panel.set_ylim((0.45, 1) if metric == "concordance" else (0, None))
+    harness.add_legend(figure, styles)
+    study.page.figure(figure, name, "Simulated pathways of 147 genes; bands are 95% intervals.")
+
+    table = _means(results)
+    on_tumours = table["method"].map(published).where(table["data.n"] == PAPER_N)
+    table.insert(2, "published", on_tumours)
+    table = table.set_index("method").loc[methods].reset_index()
+    table = table.sort_values("data.n", kind="stable").rename(columns=HEADINGS)
+    study.page.table(table, name, "Means on simulated data; the published figures are on tumours.")
+
+
+def _claim_figure(
+    study: harness.Study, results: harness.Results, claim: str, method: str, published: float
+) -> None:
+    rows = results.replicates
+    rows = rows.loc[(rows["data.n"] == PAPER_N) & (rows["method"] == method), list(METRICS)]
+    mean, edges, precision, recall = rows.mean()
+    study.claim(
+        claim,
+        published,
+        mean,
+        rows["concordance"].sem(),
+        holds=abs(mean - published) <= CLOSE,
+        illustrative=True,
+        note=f"Over {edges:.0f} edges; precision {precision:.2f}, recall {recall:.2f}.",
+    )
+
+
+def _claim_lead(
+    study: harness.Study, claim: str, published: str, scores: pd.DataFrame, first: str, second: str
+) -> None:
+    lead = scores[first] - scores[second]
+    study.claim(
+        claim,
+        published,
+        lead.mean(),
+        lead.sem(),
+        holds=lead.mean() > 2 * lead.sem(),
+        illustrative=True,
+        note=f"The concordance of {first} less that of {second}, on the same data sets.",
+    )

@@ -1,0 +1,133 @@
+"""Subnetwork assembly's own figures: modules with their eQTLs, the ranking, and group changes."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import pandas as pd
+
+from harness.model import Dataset, Network
+from harness.report.graph import MOST_EDGES, Stroke, draw_graph
+from harness.report.layout import label, lay_out
+from harness.report.page import Page
+from harness.report.style import COLOURS, add_legend, new_figure
+
+MODULES_DRAWN, EQTLS_DRAWN, GENES_DRAWN, LARGEST_DRAWN = 4, 8, 25, 30
+CHANGES_DRAWN = 22  # so that they are drawn in layers, with every name
+CHANGES = {"cases only": "red", "controls only": "blue", "reversed in controls": "green"}
+
+
+def add_assembly(page: Page, result: Any, data: Dataset) -> None:
+    if not isinstance(result, Network):
+        return
+    tables = result.tables
+    if not len(tables["modules"]):
+        page.warning(result.notes[-1])
+        return
+    _add_modules(page, result.edges, tables["modules"], tables.get("eqtls"))
+    _add_ranking(page, tables["ranking"])
+    if "differences" in tables:
+        _add_groups(page, tables)
+
+
+def _add_modules(
+    page: Page, edges: pd.DataFrame, members: pd.DataFrame, eqtls: pd.DataFrame | None
+) -> None:
+    if eqtls is None:
+        eqtls = pd.DataFrame(columns=["module", "variant", "near", "p"])
+    modules = members.groupby("module", sort=False).agg(p=("p", "first"), genes=("gene", list))
+    modules = modules.sort_values("p", kind="stable")
+    page.heading("Modules")
+    drawn = modules.loc[_distinct(modules["genes"])]
+    if len(drawn):
+        columns = min(len(drawn), 2)
+        figure, axes = new_figure(-(-len(drawn) // columns), columns, (4.6, 4.6))
+        for panel in axes.flat:
+            panel.set_axis_off()
+        for panel, (name, p, genes) in zip(axes.flat, drawn.itertuples()):
+            own = eqtls[eqtls["module"] == name].sort_values("p")[:EQTLS_DRAWN]
+            inside = edges[edges["source"].isin(genes) & edges["target"].isin(genes)]
+            strokes = list(map(Stroke, inside["source"], inside["target"]))
+            for variant, near in zip(own["variant"], own["near"]):
+                cis = [gene for gene in genes if f";{gene};" in f";{near};"]
+                strokes += [Stroke(variant, gene, colour=COLOURS["orange"]) for gene in cis]
+            variants = list(own["variant"])
+            draw_graph(panel, lay_out(variants + genes, strokes, variants), strokes)
+            panel.set_title(label(name) + ("" if pd.isna(p) else f", p = {p:.2g}"))
+        page.figure(
+            figure,
+            "modules",
+            "The leading modules that overlap little, with their edges. Squares are their "
+            "strongest eQTLs, each pointing to the genes near which it lies.",
+        )
+    table = modules.assign(genes=modules["genes"].map(", ".join))
+    table["eQTLs"] = eqtls.groupby("module")["variant"].agg(", ".join)
+    caption = f"{len(table):,} modules and Hotelling's p, as in modules.csv and eqtls.csv."
+    page.table(table.reset_index(), None, caption, folded=True)
+
+
+def _distinct(modules: pd.Series) -> list[str]:
+    """The first few that are small enough to draw, and mostly of genes not yet drawn."""
+    names, seen = list[str](), set[str]()
+    for name, genes in modules.items():
+        if 2 * len(seen.intersection(genes)) < len(genes) <= LARGEST_DRAWN:
+            names.append(name)
+            seen.update(genes)
+    return names[:MODULES_DRAWN]
+
+
+def _add_ranking(page: Page, ranking: pd.DataFrame) -> None:
+    page.heading("Gene ranking")
+    top = ranking[:GENES_DRAWN]
+    figure, axes = new_figure(1, 2, (2.8, 0.16 * len(top) + 0.3), sharey=True)
+    (left, right), rows = axes[0], range(len(top))
+    left.plot(top["mean_position"], rows, "o")
+    left.set_yticks(rows, list(map(label, top["gene"])))
+    left.set(xlabel=f"Mean position among {len(ranking):,} genes", ylim=(len(top) - 0.4, -0.6))
+    right.barh(rows, top["targets"])
+    right.set_xlabel("Direct targets")
+    right.locator_params(axis="x", integer=True)
+    caption = "The most upstream genes by random-field ranking; ranking.csv has them all."
+    page.figure(figure, "ranking", caption)
+
+
+def _add_groups(page: Page, tables: dict[str, pd.DataFrame]) -> None:
+    page.heading("Each group alone")
+    page.text(
+        "An edge that one group lacks is a lead and not a test: the smaller group misses true "
+        "edges and finds false ones more often."
+    )
+    styles = {kind: {"color": COLOURS[colour]} for kind, colour in CHANGES.items()}
+    _add_group_networks(page, tables["edges_cases"], tables["edges_controls"])
+    changes = tables["differences"]
+    if len(changes):
+        top = changes[:CHANGES_DRAWN]
+        strokes = [
+            Stroke(source, target, colour=styles[kind]["color"])
+            for source, target, kind in zip(top["source"], top["target"], top["difference"])
+        ]
+        layout = lay_out(dict.fromkeys(name for stroke in strokes for name in stroke[:2]), strokes)
+        figure, axes = new_figure(panel=(max(layout.inches[0], 5), layout.inches[1]))
+        draw_graph(axes[0, 0], layout, strokes)
+        add_legend(figure, styles)
+        page.figure(figure, "differences", f"The {len(top)} edges whose support differs most.")
+    page.table(changes, None, f"{len(changes):,} differences, as in differences.csv.", folded=True)
+
+
+def _add_group_networks(page: Page, cases: pd.DataFrame, controls: pd.DataFrame) -> None:
+    arcs = [list(zip(e["source"], e["target"])) for e in (cases, controls)]
+    drawn = [own[: MOST_EDGES // 10] for own in arcs]
+    if not (both := drawn[0] + drawn[1]):
+        return
+    layout = lay_out(dict.fromkeys(name for arc in both for name in arc), both)
+    fills = dict.fromkeys(layout.names, COLOURS["grey"]) if layout.clusters else None
+    figure, axes = new_figure(1, 2, (5, 5 * layout.inches[1] / layout.inches[0]))
+    for panel, title, own, every, other, colour in zip(
+        axes[0], ("Cases", "Controls"), drawn, arcs, map(set, arcs[::-1]), CHANGES.values()
+    ):
+        tints = [COLOURS["grey" if arc in other else colour] for arc in own]
+        strokes = [Stroke(*arc, True, 0.7, tint) for arc, tint in zip(own, tints)]
+        draw_graph(panel, layout, strokes, fills)
+        best = f"the best {len(own):,} of " * (len(own) < len(every))
+        panel.set_title(f"{title}: {best}{len(every):,} edges")
+    page.figure(figure, "groups", "Each group's network. Edges that both have are grey.")
