@@ -17,12 +17,12 @@ TOP_MODULES = 19  # as many as had p < 0.005 in the paper
 METRICS = ("concordance", "concordance_edges", "precision", "recall")
 HEADINGS = {"data.n": "samples", "concordance_edges": "edges compared"}
 NONE = "_no_eqtls"
-# The paper's rules keep every pair that has a vote.
+AS_PUBLISHED = {"support": 0, "restarts": 0}  # every pair that has a vote, from one hill climb
 VARIANTS: dict[str, dict[str, Any]] = {
-    "ranking": {"rule": "ranking", "support": 0},
-    "majority": {"rule": "majority", "support": 0},
-    "ranking_no_eqtls": {"rule": "ranking", "support": 0, "eqtls": False},
-    "majority_no_eqtls": {"rule": "majority", "support": 0, "eqtls": False},
+    "ranking": {"rule": "ranking", **AS_PUBLISHED},
+    "majority": {"rule": "majority", **AS_PUBLISHED},
+    "ranking_no_eqtls": {"rule": "ranking", "eqtls": False, **AS_PUBLISHED},
+    "majority_no_eqtls": {"rule": "majority", "eqtls": False, **AS_PUBLISHED},
     "assembly_no_eqtls": {"eqtls": False},
 }
 PUBLISHED = {"ranking": 0.83, "majority": 0.77, "neo": 0.70, "qdg": 0.66, "pc": 0.62}
@@ -34,11 +34,12 @@ def table3(study: harness.Study) -> None:
     """A figure agrees if ours is within 0.05 of it, and a lead if it is two standard errors."""
     results = _comparison(study)
     added = [m for m in results.methods if m.partition("(")[0] in study.added_names]
-    methods = ["ranking", "majority", "assembly", *RIVALS, *added]
+    methods = ["ranking", "majority", "assembly", *RIVALS, "pc_conservative", *added]
     study.page.text(
         "Every method gets the same genes and the same eQTLs, mapped for the 20 true modules. "
         "ranking and majority are the paper's rules, which keep every pair with a vote; assembly "
-        "is our default. Concordance ignores false and missed edges, so read it with the others."
+        "is our default. These three are also told the modules, within which every true arc lies. "
+        "Concordance ignores false and missed edges, so read it with the others."
     )
     _show(study, results, methods, "table3", PUBLISHED)
     scores = _concordances(results)
@@ -138,8 +139,13 @@ def _comparison(study: harness.Study) -> harness.Results:
     return study.run(
         "comparison",
         *("topology=pathway", "data.given=eqtls", study.size(SIZES, TWO_SIZES)),
-        methods=[*(f"assembly@{name}" for name in VARIANTS), "assembly", *RIVALS],
-        settings=options | {"pc.variants_first": True},
+        methods=[
+            *(f"assembly@{name}" for name in VARIANTS),
+            "assembly",
+            *RIVALS,
+            "pc_conservative",
+        ],
+        settings=options | {"pc.variants_first": True, "pc_conservative.variants_first": True},
         replicates=study.size(50, 2),
     )
 
@@ -148,7 +154,7 @@ def _own_modules(
     study: harness.Study, name: str, options: dict[str, Any], metric: Any
 ) -> harness.Results:
     settings = options | {"metrics": [metric], "replicates": study.size(30, 2)}
-    arguments = "topology=pathway", TWO_SIZES
+    arguments = "topology=pathway", study.size(TWO_SIZES, f"data.n={PAPER_N}")
     return study.run(name, *arguments, methods=["assembly"], settings=settings, add=False)
 
 
@@ -171,7 +177,7 @@ def _show(
     name: str,
     published: dict[str, float],
 ) -> None:
-    styles = harness.method_styles(m.removesuffix(NONE) for m in methods)
+    styles = harness.method_styles(m.removesuffix(NONE) for m in results.methods)
     styles = {
         m: styles[m.removesuffix(NONE)] | ({"linestyle": "dotted"} if m.endswith(NONE) else {})
         for m in methods
@@ -181,7 +187,7 @@ def _show(
         rows = results.summary[results.summary["metric"] == metric]
         harness.draw_lines(panel, rows, "data.n", styles)
         panel.set(title=results.describe(metric)["label"], xlabel="Simulated samples")
-        panel.set_ylim((0.45, 1) if metric == "concordance" else (0, None))
+        panel.set_ylim((None, 1) if metric == "concordance" else (0, None))
     harness.add_legend(figure, styles)
     study.page.figure(figure, name, "Simulated pathways of 147 genes; bands are 95% intervals.")
 

@@ -9,7 +9,7 @@ report: harness.report.assembly.add_assembly
 example: [topology=pathway, topology.genes=30, topology.modules=5, data.n=200, data.noise_genes=100, data.false_interactions=300]
 options:
   rule: {default: majority, choices: [majority, ranking], help: "direct each link by its own votes, or by a random-field ranking of all genes"}
-  support: {default: 0.5, min: 0, max: 1, help: "the share of subnetworks that must join a pair; 0 keeps every pair with a vote, as the paper does"}
+  support: {default: 0.9, min: 0, max: 1, help: "the share of subnetworks that must join a pair; 0 keeps every pair with a vote, as the paper does"}
   eqtls: {default: true, help: put each module's eQTLs into its subnetworks}
   by_group: {default: false, help: "also assemble each group of samples alone, and list the differences"}
   top: {default: null, type: int, min: 1, help: "keep only this many modules, the most discriminative"}
@@ -19,5 +19,5 @@ options:
   window: {default: 1000000, min: 0, max: 1000000000, help: base pairs around a gene in which to look for eQTLs}
   block: {default: 500000, min: 0, max: 1000000000, help: "base pairs in a linkage block, which keeps one eQTL"}
   score: {default: deal, choices: [deal, bge], help: the Bayesian networks' score}
-  restarts: {default: 0, min: 0, max: 1000, help: further hill climbs for each subnetwork}
+  restarts: {default: 10, min: 0, max: 1000, help: further hill climbs for each subnetwork}
   draws: {default: 100, min: 1, max: 10000, help: draws of the random field that the ranking averages}

@@ -96,7 +96,7 @@ def _checked_positions(data: Dataset) -> Positions:
         (variants, "variants", set(data.phenotype_names) - set(variants)),
     ):
         listed = [name for name in positions.names if name not in others]
-        require_overlap(names, what, listed, "the positions")
+        require_overlap(names, what, listed or positions.names, "the positions")
     of_genes, of_variants = (
         np.setdiff1d(positions.of(names).chromosomes, [""])
         for names in (data.phenotype_names, data.variant_names)

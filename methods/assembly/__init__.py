@@ -66,6 +66,10 @@ def assembly(
         return assemble(votes, rng, map, rule=rule, support=support, draws=draws)
 
     network = network_of(data)
+    notes.append(
+        f"Assembled {len(network.names):,} genes in {len(modules):,} modules, with "
+        f"{len(members(anchors)):,} eQTLs. No other gene was tested."
+    )
     extras: dict[str, Any] = {"modules": partial(module_table, data, modules)}
     if eqtls:
         extras["eqtls"] = partial(eqtl_table, data, modules, anchors, instruments)
@@ -75,7 +79,7 @@ def assembly(
         networks = network_of(used.take(groups)), network_of(used.take(~groups))
         extras |= {f"edges_{name}": partial(_edges, own) for name, own in zip(GROUPS, networks)}
         extras["differences"] = partial(difference_table, *networks)
-    return replace(network, extras=extras | dict(network.extras), notes=tuple(notes))
+    return replace(network, extras=extras | dict(network.extras), notes=(*notes, *network.notes))
 
 
 def _edges(network: Network) -> Any:

@@ -19,7 +19,7 @@ def assemble(
     map: Map = map,
     *,
     rule: str = "majority",
-    support: float = 0.5,
+    support: float = 0.9,
     draws: int = 100,
 ) -> Network:
     """Link the pairs that have this much support, and direct them by `rule`.
@@ -31,7 +31,8 @@ def assemble(
         raise unknown("rule", rule, RULES)
     counts = votes.counts
     joined = counts + counts.T
-    supports = joined / np.maximum(votes.chances, max(votes.modules - 1, 1))
+    ballots = np.maximum(votes.chances, max(votes.modules - 1, 1))
+    supports = joined / ballots
     linked = (joined > 0) & (supports >= support)
     seed = int(rng.integers(2**63))
 
@@ -51,6 +52,12 @@ def assemble(
         columns |= {"targets": calls.sum(axis=1), "regulators": calls.sum(axis=0)}
         return {"rank": np.arange(len(order)) + 1} | {k: v[order] for k, v in columns.items()}
 
+    notes = []
+    if unreachable := np.triu(votes.chances / ballots < support, 1).sum():
+        notes.append(
+            f"{unreachable:,} pairs of genes from different modules met in too few subnetworks to "
+            f"reach support={support:g}. They are scored, but only a lower support can join them."
+        )
     details = {"votes": counts, "reverse_votes": counts.T, "subnetworks": votes.chances}
     return Network(
         votes.genes,
@@ -58,4 +65,5 @@ def assemble(
         supports * (calls + (counts + 1) / (joined + 2)) / 2,
         details=details | {"vote_support": supports},
         extras={"ranking": ranking},
+        notes=tuple(notes),
     )

@@ -36,7 +36,7 @@ def learn_subnetworks(
     map: Map = map,
     *,
     score: str = "deal",
-    restarts: int = 0,
+    restarts: int = 10,
 ) -> Votes:
     """Count the arcs between genes. Without `eqtls`, the networks hold the genes alone."""
     eqtls = {name: (eqtls or {}).get(name, ()) for name in modules}

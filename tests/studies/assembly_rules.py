@@ -17,6 +17,7 @@ from methods.assembly import assemble, find_modules, learn_subnetworks, map_eqtl
 SEEDS = {"cause": 100, "default": 200}
 REPLICATES, SIZES = 20, (57, 300)
 SUPPORTS = 0, 0.1, 0.25, 0.5, 0.75, 0.9
+STRICTEST = 0.95, 1  # for the best rule, whose best threshold is the last of those
 
 
 def elections(part, n, given, *restarts):
@@ -84,12 +85,14 @@ def default():
     for n, given in product(SIZES, ("modules", "interactome")):
         for plain, restarted, truth, rng in elections("default", n, given, 0, 10):
             rules = ("majority", 0, plain), ("majority", 10, restarted), ("ranking", 10, restarted)
-            for (rule, restarts, votes), support in product(rules, SUPPORTS):
+            trials = [*product(rules, SUPPORTS), *product(rules[1:2], STRICTEST)]
+            for (rule, restarts, votes), support in trials:
                 scores = harness.score(assemble(votes, rng, rule=rule, support=support), truth)
                 rows.append((rule, restarts, support, given, n, scores["directed_f1"]))
     table = pd.DataFrame(rows, columns=["rule", "restarts", "support", "given", "n", "f1"])
     cells = table.groupby(["rule", "restarts", "support", "given", "n"])["f1"]
     means, errors = (values.unstack(["given", "n"]) for values in (cells.mean(), cells.sem()))
+    means.columns = [f"{given}, {n}" for given, n in means.columns]
     return means.assign(mean=means.mean(axis=1), se=np.sqrt((errors**2).sum(axis=1)) / 4)
 
 
