@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 import harness
@@ -125,7 +124,7 @@ def one_sided(result: harness.Network, truth: Any) -> dict[str, float | None]:
     for edge, rewired in zip(truth.graph.edges, truth.rewired):
         if genes.issuperset(edge[:2]):
             seen["rewired" if rewired else "intact"].append(frozenset(edge[:2]) in lost)
-    return {kind: np.mean(flags) if flags else None for kind, flags in seen.items()}
+    return {kind: sum(flags) / len(flags) if flags else None for kind, flags in seen.items()}
 
 
 def _table(result: harness.Network, name: str) -> Any:

@@ -126,7 +126,7 @@ def _add_group_networks(page: Page, cases: pd.DataFrame, controls: pd.DataFrame)
         axes[0], ("Cases", "Controls"), drawn, arcs, map(set, arcs[::-1]), CHANGES.values()
     ):
         tints = [COLOURS["grey" if arc in other else colour] for arc in own]
-        strokes = [Stroke(*arc, True, 0.7, tint) for arc, tint in zip(own, tints)]
+        strokes = [Stroke(a, b, True, 0.7, tint) for (a, b), tint in zip(own, tints)]
         draw_graph(panel, layout, strokes, fills)
         best = f"the best {len(own):,} of " * (len(own) < len(every))
         panel.set_title(f"{title}: {best}{len(every):,} edges")
