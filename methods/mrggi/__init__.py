@@ -94,7 +94,7 @@ def mrggi(
         reciprocal=True,
         details={name: PairValues(slots, column) for name, column in columns.items()},
         extras={"instruments": partial(_instrument_table, data, own, cis_effect)},
-        notes=_notes(roles.strong, own),
+        notes=_notes(select, roles.strong, own),
     )
 
 
@@ -142,8 +142,8 @@ def _package_holm(p: np.ndarray, slots: np.ndarray) -> np.ndarray:
     return adjusted
 
 
-def _notes(strong: np.ndarray, own: list[list[int]]) -> tuple[str, ...]:
-    notes = []
+def _notes(select: str, strong: np.ndarray, own: list[list[int]]) -> tuple[str, ...]:
+    notes = [] if select == "given" else [f"SuSiE chose the instruments (select={select})."]
     if lacking := len(strong) - np.count_nonzero(strong):
         notes.append(
             f"{lacking:,} of {len(strong):,} genes have no usable instrument, so their effects on "

@@ -10,6 +10,7 @@ from harness.errors import Unsuitable
 from harness.model import Dataset
 from harness.stats.correlation import unit_rows
 
+MOST_GIVEN = 30  # a longer list is a cis window, and not a choice of instruments
 TIE = 1e-9  # inclusion probabilities this close are equal, and the last variant is taken
 BATCH_CELLS = 2**19  # genes times variants that are fine-mapped in step
 SLACK = 1.3  # how many more variants a batch may span than its widest window
@@ -24,7 +25,8 @@ def resolve(select: str, data: Dataset) -> str:
     """What `select=auto` means for these data. Refuses a choice that they cannot serve."""
     if select == "auto":
         if data.instruments is not None:
-            return "given"
+            longest = max(map(len, data.instruments.values()), default=0)
+            return "given" if longest <= MOST_GIVEN else "listed"
         if data.positions is None and not data.simulated:
             raise Unsuitable(
                 "mrggi needs each gene's cis variants (--instruments), or where genes and variants "

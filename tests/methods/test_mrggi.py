@@ -243,3 +243,10 @@ def test_tiles_do_not_change_the_answer(monkeypatch, options):
 def test_overwhelming_evidence_keeps_a_finite_score(test):
     data, _ = harness.simulate("topology=pair", "topology.effect=2", "data.n=50000")
     assert 400 < harness.infer("mrggi", data, test=test).edges["score"][0] < np.inf
+
+
+def test_long_lists_of_variants_are_fine_mapped():
+    data, _ = harness.simulate("topology=random", "topology.genes=5", "topology.null_variants=60")
+    found = harness.infer("mrggi", data).tables["instruments"]
+    assert 0 < len(found) < 15
+    assert all(v in data.instruments[gene] for gene, v in zip(found["gene"], found["variant"]))
