@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import ClassVar
@@ -19,6 +19,7 @@ from harness.plugins.method import Map, serial_map
 
 Run = Callable[[Dataset, np.random.Generator, Map], Result]
 TESTED, NOT_TESTED, FAILED = "tested", "not tested", "failed"
+MOST_NAMED = 10
 FEWEST_IN_PARALLEL = 200  # fewer sets take less time than workers take to start
 
 
@@ -105,15 +106,17 @@ def run_sets(
     ).astype({"edges": "Int64"})
     if not networks:
         raise InputError(f"No set could be tested. {status['set'][0]}: {status['message'][0]}")
-    notes = [f"Tested {len(networks):,} of {len(sets):,} sets."]
-    for what, rows in status[status["message"] != ""].groupby("status", sort=False):
-        named = [f"{name}: {message}" for name, message in zip(rows["set"], rows["message"])]
-        more = f" sets.csv has {len(named) - 10:,} more." * (len(named) > 10)
-        notes += [
-            f"{'Set' if what == TESTED else f'{what}, set'.capitalize()} {n}" for n in named[:10]
-        ]
-        notes[-1] += more
-    return SetResults(networks, status, notes=tuple(notes))
+    return SetResults(networks, status, notes=tuple(_notes(status)))
+
+
+def _notes(status: pd.DataFrame) -> Iterator[str]:
+    yield f"Tested {(status['status'] == TESTED).sum():,} of {len(status):,} sets."
+    for state, rows in status[status["message"] != ""].groupby("status", sort=False):
+        verdict = "" if state == TESTED else f", {state}"
+        for name, message in zip(rows["set"][:MOST_NAMED], rows["message"]):
+            yield f"Set {name}{verdict}: {message}"
+        if len(rows) > MOST_NAMED:
+            yield f"sets.csv has {len(rows) - MOST_NAMED:,} more like these."
 
 
 def _run_set(

@@ -21,7 +21,6 @@ def declare(parser: ArgumentParser) -> None:
 
 def execute(arguments: Namespace) -> int:
     from harness.files.folders import replaced, require_replaceable
-    from harness.plugins.catalog import read_conf
     from harness.sweep.simulate import simulate
 
     out = arguments.out
@@ -33,12 +32,29 @@ def execute(arguments: Namespace) -> int:
 
     with replaced(out, "simulate") as folder:
         flags = write_study(data, truth, folder)
-    words = ["mendelbench", "infer", read_conf("task", truth.task)["methods"][0]]
+    words = ["mendelbench", "infer", _suited_method(truth.task, set(flags))]
     words += ["qc=false"] * (not data.snps)
     for flag, value in flags.items():
         words += [f"--{flag}", str(out / value) if isinstance(value, Path) else value]
-    variants, genes = len(data.variant_names), len(data.phenotype_names)
-    print(f"Wrote {data.n:,} samples of {variants:,} variants and {genes:,} phenotypes to {out}.")
+    sizes = {"variant": len(data.variant_names), "phenotype": len(data.phenotype_names)}
+    held = " and ".join(
+        f"{size:,} {kind}{'s' * (size > 1)}" for kind, size in sizes.items() if size
+    )
+    print(f"Wrote {data.n:,} samples of {held} to {out}.")
     print("To run a method on them:")
     print(" ", shlex.join([*words, "--out", f"{out.resolve().name}-inferred"]))
     return DONE
+
+
+def _suited_method(task: str, inputs: set[str]) -> str:
+    """The task's usual method, unless another is made for inputs that these data have."""
+    from harness.plugins.catalog import names, read_conf
+
+    def fit(name: str) -> int:
+        traits = read_conf("method", name)
+        needs = [set(need.split("|")) for need in traits.get("needs", ())]
+        special = [need for need in needs if need.isdisjoint(("phenotypes", "genotypes"))]
+        met = traits.get("task") == task and all(need & inputs for need in special)
+        return len(special) * met
+
+    return max([*read_conf("task", task)["methods"], *names("method")], key=fit)

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING
 
 import pandas as pd
 
@@ -96,7 +97,7 @@ def _write_page(
         if figure := _picture(job):
             page.figure(figure, "network", "The inferred network.")
         for plugin in (job.task, method):
-            if add := plugin.hook("report"):
+            if (add := plugin.hook("report")) and not isinstance(result, SetResults):
                 add(page, result, job.data)
         for add in additions:
             add(job, page)
@@ -122,12 +123,14 @@ def _picture(job: Job) -> Figure | None:
     from harness.report.sets import MOST_NODES, draw_sets
 
     result = job.result
-    if isinstance(result, SetResults) and len(result.networks) <= MOST_SETS_DRAWN:
+    if isinstance(result, SetResults):
+        if len(result.networks) > MOST_SETS_DRAWN:
+            job.notes.append(f"The picture shows the first {MOST_SETS_DRAWN} sets.")
+            result = replace(result, networks=dict([*result.networks.items()][:MOST_SETS_DRAWN]))
         if all(len(network.names) <= MOST_NODES for network in result.networks.values()):
             return draw_sets(result.networks.values())
         result = result.merged()
-    drawable = isinstance(result, Network) and result.calls is not None
-    return draw_network(cast(Network, result), **job.drawing) if drawable else None
+    return draw_network(result, **job.drawing) if isinstance(result, Network) else None
 
 
 def _kinds(result: Network | SetResults) -> dict[str, str]:

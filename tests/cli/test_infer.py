@@ -100,7 +100,7 @@ def test_a_set_that_cannot_run_costs_no_other(cli, trio):
     status, printed, _ = infer(
         cli, trio.assign(rs0=0, rs2=trio["rs1"]), "--sets", "sets.csv", *QUICK
     )
-    assert status == 0 and "rs0: The variant is constant" in printed
+    assert status == 0 and "rs0, not tested: The variant is constant" in printed
     assert pd.read_csv("out/sets.csv")["status"].tolist() == ["not tested", "tested", "not tested"]
     edges = pd.read_csv("out/edges.csv")
     assert {*edges["set"]} == {"rs1"} and marks(edges) == {"rs1>A", "A>B"}
