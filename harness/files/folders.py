@@ -10,6 +10,7 @@ from harness.errors import InputError, listing
 
 MARKER = ".mendelbench"  # holds the name of the command that owns the folder
 MANIFEST = f"{MARKER}.files"  # what a command that replaces its output last wrote
+STAGE = f"{MARKER}.stage"  # its next output, until that is whole
 
 
 def require_ours(folder: Path, command: str) -> None:
@@ -62,7 +63,7 @@ def require_replaceable(folder: Path, command: str, inputs: Iterable[Path]) -> N
 def replaced(folder: Path, command: str) -> Iterator[Path]:
     """Write into the folder given. Its files then replace the earlier run's, and no others."""
     with claimed(folder, command):
-        stage = folder / f"{MARKER}.partial"
+        stage = folder / STAGE
         shutil.rmtree(stage, ignore_errors=True)
         stage.mkdir()
         try:

@@ -10,6 +10,7 @@ import pytest
 
 import harness
 from harness.files import results
+from harness.files.folders import STAGE
 from harness.files.tables import read_table
 
 QUICK = ("--out", "out", "--no-report")
@@ -110,6 +111,7 @@ def test_a_rerun_replaces_our_files_and_no_others(cli, trio):
     Path("sets.csv").write_text("variant,gene\nrs1,A\nrs1,B\n")
     infer(cli, trio, "--sets", "sets.csv", *QUICK)
     Path("out/notes.csv").write_text("mine")
+    Path("out", STAGE, "left by a killed run").mkdir(parents=True)
     assert infer(cli, trio, *QUICK)[0] == 0
     assert not Path("out/sets.csv").exists() and Path("out/notes.csv").read_text() == "mine"
 
