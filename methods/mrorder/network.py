@@ -1,0 +1,110 @@
+"""From the links' probabilities to edges, directions and effects."""
+
+from dataclasses import dataclass
+from functools import cached_property, partial
+from typing import Any
+
+import numpy as np
+
+from harness.model import Dataset, Network
+from harness.model.names import pick
+from methods.mrorder.links import Links, Source
+
+CALLED = 0.5  # the probability above which two genes are joined
+DIRECTED = 0.6  # the share of it that one direction needs
+
+
+def network_of(
+    data: Dataset,
+    links: Links,
+    source: Source,
+    belief: np.ndarray,
+    ordered: bool,
+    notes: tuple[str, ...],
+) -> Network:
+    genes, variants = links.genes, len(source.variants)
+    columns = np.concatenate([source.variants, len(data.variant_names) + source.genes])
+    nodes = columns.argsort().argsort()  # of the links' variants and genes, in the network
+    names = pick(data.names, np.sort(columns))
+
+    arrows = np.concatenate([belief[:, belief.shape[1] - variants :], belief[:, :genes]], axis=1)
+    arrows[:, variants : variants + links.splits] += belief[:, genes : genes + links.splits]
+    scores = np.zeros((len(names), len(names)))
+    scores[nodes[:, None], nodes[variants:]] = np.minimum(arrows.T, 1)
+    tested = None
+    if ordered:
+        joined = scores + scores.T
+        calls = (joined > CALLED) & (scores > (1 - DIRECTED) * joined)
+        np.minimum(joined, 1, out=joined)
+    else:
+        joined, calls = scores, scores > CALLED
+        tested = np.ones(scores.shape, bool)
+        tested[nodes[variants + links.splits :]] = False
+        calls &= tested
+    details = {"probability": joined, "effect": Effects(links, belief, nodes, calls)}
+    confounded = partial(_confounded, links, belief, pick(data.phenotype_names, source.genes))
+    return Network(
+        names,
+        calls,
+        scores,
+        variants,
+        tested,
+        reciprocal=not ordered,
+        details=details,
+        extras={"confounded": confounded},
+        notes=notes,
+    )
+
+
+@dataclass
+class Effects:
+    """Standardised slopes of the called edges, worked out only if a table asks for them."""
+
+    links: Links
+    belief: np.ndarray
+    nodes: np.ndarray
+    calls: np.ndarray
+
+    def __getitem__(self, pairs: Any) -> np.ndarray:
+        return self.matrix[pairs]
+
+    @cached_property
+    def matrix(self) -> np.ndarray:
+        variants = len(self.nodes) - self.links.genes
+        place = self.nodes.argsort() - variants  # a variant's counts back from the last link
+        matrix = np.full(self.calls.shape, np.nan)
+        for source, target in np.argwhere(self.calls):
+            matrix[source, target] = self._slope(place[source], place[target])
+        return matrix
+
+    def _slope(self, source: int, target: int) -> float:
+        """Given the target's other parents. A split link's is the slope on the inherited part."""
+        links, belief = self.links, self.belief[target]
+        genes, column = links.genes, source % len(belief)
+        parents = set(np.flatnonzero(belief > DIRECTED).tolist())
+        parents |= {link - genes for link in parents if genes <= link < genes + links.splits}
+        own = [column]
+        if 0 <= source < links.splits:
+            parents.discard(genes + source)
+            own += [genes + source] * int(belief[genes + source] > belief[source])
+        columns = own + sorted(parents - {column})
+        block = links.correlation[np.ix_(columns, columns)].astype(float)
+        slopes = np.linalg.lstsq(block, links.correlation[columns, target], rcond=1e-5)[0]
+        if len(own) > 1 and source < links.anchors:
+            return float(slopes[0] + slopes[1] / links.fits[source])
+        return float(slopes[0])
+
+
+def _confounded(links: Links, belief: np.ndarray, genes: tuple[str, ...]) -> dict[str, Any]:
+    """The pairs that are probably correlated through a hidden cause alone, the surest first."""
+    anchors = links.anchors
+    block = belief[:anchors, links.genes + links.splits :][:, :anchors]
+    either = np.triu(np.minimum(block + block.T, 1))
+    first, second = np.nonzero(either > CALLED)
+    surest = np.argsort(-either[first, second], kind="stable")
+    first, second = first[surest], second[surest]
+    return {
+        "gene": pick(genes, first),
+        "other": pick(genes, second),
+        "probability": either[first, second],
+    }
