@@ -27,12 +27,15 @@ def module_file(module: str, root: Path = ROOT) -> Path | None:
     )
 
 
-def code_fingerprint(file: Path, root: Path = ROOT, ignored: Path | None = None) -> str:
-    """Hash a Python file and every module under root that it imports, however indirectly."""
+def code_fingerprint(file: Path, root: Path | None = None, ignored: Path | None = None) -> str:
+    """Hash a Python file and all that it imports, however indirectly, from under a user's `root`.
+
+    Without a root, the file is ours, and so are the imports that count.
+    """
     return digest(*sorted(local_modules(file, root, ignored).values()))
 
 
-def local_modules(file: Path, root: Path, ignored: Path | None = None) -> dict[Path, bytes]:
+def local_modules(file: Path, root: Path | None, ignored: Path | None = None) -> dict[Path, bytes]:
     sources: dict[Path, bytes] = {}
     pending = [file]
     while pending:
@@ -40,12 +43,12 @@ def local_modules(file: Path, root: Path, ignored: Path | None = None) -> dict[P
             continue
         sources[path] = path.read_bytes()
         for level, module in _imports(sources[path]):
-            if root == ROOT and not level and module.partition(".")[0] not in PACKAGES:
+            parts = module.split(".")
+            if not level and (parts[0] in PACKAGES) != (root is None):
                 continue
             # A user's package may run code as it is imported; ours hold none that matters.
-            parts = module.split(".")
-            depths = [len(parts)] if root == ROOT else range(1, len(parts) + 1)
-            base = path.parents[level - 1] if level else root
+            depths = range(1, len(parts) + 1) if root else [len(parts)]
+            base = path.parents[level - 1] if level else root or ROOT
             pending += filter(None, (module_file(".".join(parts[:d]), base) for d in depths))
     return sources
 

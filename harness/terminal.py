@@ -31,12 +31,19 @@ def print_table(
     from rich.table import Table
 
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
-    for column, heading in enumerate(headings):
+    cells = [list(map(str, row)) for row in rows]
+    for column, texts in enumerate(zip(headings, *cells)):
         numeric = text_columns is not None and column >= text_columns
-        table.add_column(heading, justify="right" if numeric else "left", overflow="fold")
-    for row in rows:
-        table.add_row(*map(str, row))
-    console().print(table)
+        words = (word for text in texts for word in ([text] if numeric else text.split()))
+        table.add_column(
+            texts[0],
+            justify="right" if numeric else "left",
+            min_width=min(max(map(len, words), default=0), 40),  # so that no word is split
+            overflow="fold",
+        )
+    for row in cells:
+        table.add_row(*row)
+    console().print(table, crop=False)
 
 
 @contextmanager

@@ -36,7 +36,9 @@ def check_method(configured: Configured, examples: Sequence[Example]) -> Iterato
     results = [run(data) for data, _ in examples]
     for result, (_, truth) in zip(results, examples):
         score(result, truth)
-    yield Check("gives a valid result", True, 0, len(examples))
+    only_scores = any(isinstance(result, Network) and result.calls is None for result in results)
+    reading = " (scores without calls; return booleans for calls)" if only_scores else ""
+    yield Check(f"gives a valid result{reading}", True, 0, len(examples))
 
     changes = {
         "gives the same result for the same seed": lambda data, rng: (data, {}),

@@ -44,8 +44,8 @@ def execute(arguments: Namespace) -> int:
                 raise
 
     from harness.analysis.conformance import check_method
+    from harness.plugins.failures import describe
     from harness.sweep.cell import Simulator
-    from harness.sweep.worker import describe
 
     errors: list[Exception] = []
     for plan in plans:  # a user's method is of whichever task it can answer

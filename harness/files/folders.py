@@ -1,5 +1,6 @@
 """Output folders: never someone else's, never two writers at once, never half a file."""
 
+import re
 import shutil
 import sys
 from collections.abc import Iterable, Iterator
@@ -108,3 +109,11 @@ def written_atomically(file: Path) -> Iterator[Path]:
         partial.replace(file)
     finally:
         partial.unlink(missing_ok=True)
+
+
+def remove_report(folder: Path) -> None:
+    """Delete report.html and the figures and tables that it links to, and nothing else."""
+    if (page := folder / "report.html").is_file():
+        for link in re.findall(rb'<a href="((?:figures|tables)/\w[\w.-]*)">', page.read_bytes()):
+            (folder / link.decode()).unlink(missing_ok=True)
+        page.unlink()

@@ -15,11 +15,17 @@ LEVEL = 0.05
 Cell = Mapping[str, np.ndarray]  # each method's values, by replicate
 
 
-def penalised(cell: Cell, worst: float) -> Cell:
-    """On the replicates that all ran and some method scored, a missing value becomes `worst`."""
+def penalised(cell: Cell, answered: Cell, worst: float) -> Cell:
+    """Over the replicates that all ran, with `worst` for each missing value.
+
+    A replicate is left out if the metric is undefined there: no method has a value, though one
+    that can earn this metric `answered`.
+    """
     shared = min(map(len, cell.values()))
     values = np.array([own[:shared] for own in cell.values()])
-    values = values[:, ~np.isnan(values).all(axis=0)]
+    defined = ~np.isnan(values).all(axis=0)
+    heard = np.any([own[:shared] for own in answered.values()], axis=0)
+    values = values[:, defined | (~heard & (defined.any() or not heard.any()))]
     return dict(zip(cell, np.where(np.isnan(values), worst, values)))
 
 

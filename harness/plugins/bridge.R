@@ -83,10 +83,15 @@ local({
     if (is.list(value) && setequal(names(value), c("calls", "scores"))) {
       return(list(calls = plain(value$calls, data), scores = plain(value$scores, data, FALSE)))
     }
+    if (is.list(value) && identical(names(value), "scores")) return(plain(value$scores, data, FALSE))
     if (isS4(value)) value <- methods::as(value, "matrix")
     if (!is.matrix(value)) return(value)
     if (is.character(value)) return(as.data.frame(value, stringsAsFactors = FALSE))
     value <- unclass(value)
+    if (nrow(value) == ncol(value)) { # one named axis serves for both
+      if (is.null(rownames(value))) rownames(value) <- colnames(value)
+      if (is.null(colnames(value))) colnames(value) <- rownames(value)
+    }
     for (nodes in list(data$phenotype_names, c(data$variant_names, data$phenotype_names))) {
       if (setequal(nodes, rownames(value)) && setequal(nodes, colnames(value))) {
         value <- value[nodes, nodes, drop = FALSE]

@@ -14,14 +14,8 @@ from harness.errors import InputError, unknown
 from harness.fingerprint import ROOT
 from harness.plugins.options import Option, existing_file
 from harness.plugins.plugin import Plugin
-from harness.plugins.sources import (
-    REQUIRED,
-    BuiltIn,
-    LiveFunction,
-    PythonFile,
-    PythonModule,
-    Source,
-)
+from harness.plugins.python import LIVE, LiveFunction, PythonFile, PythonModule
+from harness.plugins.sources import REQUIRED, BuiltIn, Source
 
 CONF = ROOT / "conf"
 NOUNS = {"data": "data generator"}
@@ -103,6 +97,8 @@ def spec_of(plugin: Plugin) -> str:
 
 
 def _source(group: str, place: str, function: str, base: Path) -> Source:
+    if place == LIVE:
+        raise InputError(f"{function} was a function object: run its Python code again.")
     if not place.endswith(SCRIPTS) and all(map(str.isidentifier, place.split("."))):
         local = base / f"{place}.py"
         return (

@@ -12,6 +12,7 @@ INPUTS = (
     *("instruments", "positions", "covariates", "interactome"),
 )
 READS = {name: (name,) for name in INPUTS} | {"columns": INPUTS[:2], "packed": ("genotypes",)}
+DERIVING = ("take", "select", "replace", "copy")
 
 
 class LentDataset:
@@ -30,7 +31,10 @@ class LentDataset:
 
     def __getattr__(self, name: str) -> Any:
         self._used.update(read for read in READS.get(name, ()) if has_input(self._data, read))
-        return getattr(self._data, name)
+        found = getattr(self._data, name)
+        if name in DERIVING:
+            return lambda *a, **k: LentDataset(found(*a, **k), self._used)
+        return found
 
     def __reduce_ex__(self, protocol: Any) -> Any:
         return self._data.__reduce_ex__(protocol)

@@ -41,6 +41,11 @@ class Plugin:
             self.source.fingerprint(), json.dumps(self.traits.get("args"), sort_keys=True)
         )
 
+    def require_unchanged(self) -> None:
+        """Rows from new code must never be stored under the old code's key."""
+        if replace(self).fingerprint != self.fingerprint:
+            raise InputError(f"The code of {self.name} changed during the sweep. Run it again.")
+
     def option(self, name: str) -> Option:
         if name not in self.options:
             raise unknown(f"option of {self.name}", name, self.options)

@@ -41,6 +41,8 @@ def _convert(value: Any, data: Dataset) -> Result:
         return _checked_targets(value, data)
     if "networkx" in sys.modules and isinstance(value, sys.modules["networkx"].Graph):
         return _from_graph(value, data)
+    if getattr(value, "shape", None) == (0, 0) or (isinstance(value, list | dict) and not value):
+        value = _empty_table(data)
     if isinstance(value, Mapping) or (hasattr(value, "columns") and not _is_square(value, data)):
         return _convert(from_table(value, data), data)
     if isinstance(value, tuple) and len(value) == 2 and np.ndim(value[0]) == 2:
@@ -51,6 +53,13 @@ def _convert(value: Any, data: Dataset) -> Result:
     count = len(scores if calls is None else calls)
     variants = count - len(data.phenotype_names)
     return _checked(Network(data.names[-count:], calls, scores, variants), data)
+
+
+def _empty_table(data: Dataset) -> dict[str, list[str]]:
+    """A table built from no rows has no columns either."""
+    if data.knockout:
+        return {"gene": [], "downstream": []}
+    return {"source": [], "target": []} if data.phenotype_names else {"variant": []}
 
 
 def _is_square(frame: Any, data: Dataset) -> bool:
@@ -72,9 +81,11 @@ def _checked_targets(targets: Targets, data: Dataset) -> Targets:
 
 
 def _matrix(value: Any, data: Dataset) -> np.ndarray:
-    if hasattr(value, "iloc") and set(value.index) == set(getattr(value, "columns", ())):
+    if hasattr(value, "columns") and len(value) == len(value.columns):
         for names in (data.phenotype_names, data.names):
-            if set(names) == set(value.index):
+            named = [list(axis) for axis in value.axes if set(axis) == set(names)]
+            if named:  # one named axis serves for both
+                value = value.set_axis(named[0]).set_axis(named[-1], axis=1)
                 value = value.loc[list(names), list(names)]
     try:
         matrix = np.asarray(value.toarray() if hasattr(value, "toarray") else value)

@@ -13,7 +13,8 @@ from harness.errors import InputError
 from harness.model.graph import Edge, Graph
 from harness.plugins.options import show
 from harness.plugins.plugin import Configured, Plugin, parameters
-from harness.plugins.sources import BuiltIn, LiveFunction
+from harness.plugins.python import LiveFunction
+from harness.plugins.sources import BuiltIn
 from harness.power.curve import FEWEST, LARGE, Curve, Rate, ladder
 from harness.power.edges import choose, edge_calls, given, label, without
 from harness.sweep.cell import Cell, Simulator
@@ -189,7 +190,7 @@ def _topology(name: str, graph: Graph) -> Plugin:
 
 def _bound(group: str, name: str, function: partial[Any]) -> Plugin:
     code = BuiltIn(f"{function.func.__module__}.{function.func.__name__}")
-    source = LiveFunction(code.spec, pickle.dumps(function), code.fingerprint())
+    source = LiveFunction(code.spec, pickle.dumps(function), version=code.fingerprint())
     return Plugin(group, name, source, traits={"name": name})
 
 

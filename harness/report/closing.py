@@ -8,7 +8,7 @@ import pandas as pd
 
 from harness.plugins.catalog import spec_of
 from harness.plugins.options import show
-from harness.report.text import duration, number
+from harness.report.text import counted, duration, number
 from harness.sweep.plan import Plan, Unit
 from harness.sweep.results import Results
 from harness.terminal import print_table, warn
@@ -20,7 +20,7 @@ def print_closing(plan: Plan, results: Results, seconds: float, report: bool) ->
     _print_means(results)
     reused = plan.rows - results.computed
     print(
-        f"\n{plan.rows:,} rows from {len(plan.cells):,} cell{'s' * (len(plan.cells) > 1)} in "
+        f"\n{counted(plan.rows, 'row')} from {counted(len(plan.cells), 'cell')} in "
         f"{duration(seconds)}" + (f", {reused:,} of them already done." if reused else ".")
     )
     print(f"Report: {results.folder / 'report.html'}" if report else f"Results: {results.folder}")

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 import jinja2
 import pandas as pd
 
-from harness.files.folders import written_atomically
+from harness.files.folders import remove_report, written_atomically
 from harness.files.output import write_csv
 from harness.report.text import cell, latex_table
 
@@ -27,6 +27,7 @@ class Page:
 
     def __init__(self, folder: Path, title: str, subtitle: str = "") -> None:
         self.folder, self.title, self.subtitle = folder, title, subtitle
+        remove_report(folder)
         self.blocks: list[dict[str, Any]] = []
 
     def heading(self, text: str) -> None:

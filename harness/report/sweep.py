@@ -10,6 +10,7 @@ from harness.report.calls import add_edge_calls
 from harness.report.curves import add_ranking_curves
 from harness.report.page import Page
 from harness.report.style import house_style
+from harness.report.text import counted
 from harness.report.trends import add_trends
 from harness.report.verdict import add_verdict
 from harness.sweep.results import Results
@@ -19,12 +20,10 @@ from harness.sweep.results import Results
 def write_report(results: Results, focus: str | None = None) -> Path:
     """`focus` is the method to judge; by default the user's own, or else the leader."""
     units = results.units
-    cells = units["cell"].nunique()
-    size = (
-        f"{cells:,} cell{'s' * (cells > 1)}, {units.groupby('cell')['replicates'].max().sum():,} "
-        f"data sets, seed {results.record['seed']}."
-    )
-    summary = results.config.get("summary")
+    sizes = units.groupby("cell")["replicates"].max()
+    size = f"{counted(len(sizes), 'cell')}, {counted(sizes.sum(), 'data set')}, "
+    size += f"seed {results.record['seed']}."
+    summary = (results.config.get("summary") or "").rstrip(". ")
     page = Page(results.folder, results.record["name"], f"{summary}. {size}" if summary else size)
     if results.failed:
         page.warning(f"{results.failed:,} runs failed or timed out: see “Failed and skipped”.")

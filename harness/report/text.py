@@ -25,6 +25,10 @@ def number(value: float) -> str:
     return f"{value:.3f}" if value == 0 or abs(value) >= 5e-4 else f"{value:.1e}"
 
 
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * int(count != 1)}"
+
+
 def duration(seconds: float) -> str:
     if math.isnan(seconds):
         return "–"

@@ -11,21 +11,23 @@ from matplotlib.axes import Axes
 from harness.metrics.summary import Z95
 from harness.report.page import Page
 from harness.report.style import add_legend, method_styles, new_figure, use_log_scale
-from harness.report.text import duration
+from harness.report.text import counted, duration
 from harness.sweep.comparison import Comparison
 from harness.sweep.results import Results
 
 
 def add_verdict(page: Page, results: Results, focus: str | None) -> None:
     comparison = Comparison(results, focus)
-    if not comparison.possible:
+    if comparison.obstacle:
+        page.text(f"There is no leaderboard: {comparison.obstacle}.")
         return
     board, focus, metric = comparison.leaderboard, comparison.focus, comparison.metric
     label = results.describe(metric)["label"]
     page.heading("Leaderboard")
     caption = (
-        f"Ranked by {metric}, averaged over the {len(comparison.ranked):,} cells where it is "
-        "defined and that every method was given. A failed or skipped run earns the worst score."
+        f"Ranked by {metric}, averaged over the {counted(len(comparison.ranked), 'cell')} where "
+        "it is defined and that every method was given. "
+        "A failed or skipped run earns the worst score."
     )
     shown = board.assign(seconds=board["seconds"].map(duration)).rename(columns={"seconds": "time"})
     page.table(board, "leaderboard", caption, shown=shown)

@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from harness.errors import InputError
 from harness.fingerprint import digest
+from harness.plugins.failures import describe
 from harness.plugins.plugin import Configured, parameters
 
 if TYPE_CHECKING:
@@ -84,14 +87,16 @@ class Simulator:
             else:
                 self.graph = _example_graph(cell.topology)
         self.takes_rng = "rng" in parameters(self.generate)
-        self.simulated = cell.data.plugin.name != "files"
+        self.simulated = cell.data.plugin.traits["name"] != "files"
 
     def __call__(self, replicate: int) -> tuple[Dataset, Truth]:
         rng = self.streams.rng(replicate)
         supplied: dict[str, Any] = {"rng": rng} if self.takes_rng else {}
-        if graph := self.draw_graph(rng=rng) if self.draw_graph else self.graph:
+        if graph := _graph_from(self.draw_graph, rng=rng) if self.draw_graph else self.graph:
             supplied["graph"] = graph
-        made: tuple[Dataset, Truth] = self.generate(**supplied)
+        made = self.generate(**supplied)
+        if not (isinstance(made, tuple) and len(made) == 2 and hasattr(made[1], "task")):
+            raise InputError("A data generator must return (harness.Dataset, harness.Truth).")
         made[0].simulated = self.simulated
         return made
 
@@ -101,5 +106,17 @@ def _example_graph(topology: Configured) -> Graph:
     from numpy.random import default_rng
 
     make = topology.bind()
-    graph: Graph = make(rng=default_rng(0)) if "rng" in parameters(make) else make()
+    try:
+        return _graph_from(make, **{"rng": default_rng(0)} if "rng" in parameters(make) else {})
+    except Exception as error:
+        if topology.plugin.built_in:
+            raise
+        raise InputError(f"The topology {topology.plugin.name} failed. {describe(error)}") from None
+
+
+def _graph_from(topology: Callable[..., Any], **supplied: Any) -> Graph:
+    from harness.model import Graph
+
+    if not isinstance(graph := topology(**supplied), Graph):
+        raise InputError("A topology must return a graph from harness.Graph.from_edges(...).")
     return graph

@@ -25,6 +25,11 @@ class Batch(NamedTuple):
     timeout: float | None
     budget: float  # seconds, after which the worker returns what it has
 
+    @property
+    def parts(self) -> list[Configured]:
+        parts = self.cell.topology, self.cell.data, *self.methods, *self.metrics
+        return [part for part in parts if part]
+
 
 @dataclass
 class Chunk:

@@ -59,7 +59,7 @@ class DaskExecutor:
         return max(self._threads, 1)
 
     def submit(self, batch: Batch) -> Future[Outcome]:
-        paths = {path for part in _parts(batch) for path in _files(part)}
+        paths = {path for part in batch.parts for path in _files(part)}
         for path in paths - self.shipped.keys():  # a task, so that Dask can make it again if lost
             self.shipped[path] = self.client.submit(bytes, path.read_bytes())
         files = [(str(path), path.stat().st_mode, self.shipped[path]) for path in paths]
@@ -81,12 +81,6 @@ class _Opaque:
         self.batch = batch
 
 
-def _parts(batch: Batch) -> list[Configured]:
-    return list(
-        filter(None, (batch.cell.topology, batch.cell.data, *batch.methods, *batch.metrics))
-    )
-
-
 def _files(part: Configured) -> list[Path]:
     data = [Path(file) for files in part.file_options.values() for file in files]
     beside = [
@@ -103,7 +97,7 @@ _supervisors: dict[str, dict[int, Supervisor]] = defaultdict(dict)  # by session
 
 def _run(session: str, runner: str, sent: _Opaque, files: list[tuple[str, int, bytes]]) -> Outcome:
     batch = sent.batch
-    built_ins = [part.plugin for part in _parts(batch) if part.plugin.built_in]
+    built_ins = [part.plugin for part in batch.parts if part.plugin.built_in]
     if runner != RUNNER.fingerprint() or any(
         p.fingerprint != replace(p).fingerprint for p in built_ins
     ):

@@ -8,13 +8,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from harness.errors import unknown
+from harness.errors import InputError, unknown
 from harness.metrics.mistakes import pair_outcomes
 from harness.metrics.summary import Z95
 from harness.metrics.verdict import Cell, contest, overall, penalised
+from harness.sweep.plan import method_labels
 from harness.sweep.results import Results
 
 MOST_MISTAKES = 12
+FROM_CALLS = ("directed_f1", "recall", "precision", "fpr", "ancestor_precision", "ancestor_recall")
 
 
 class Comparison:
@@ -29,8 +31,11 @@ class Comparison:
         self._wanted = focus or next(iter(own), None)
         sizes = self.units.groupby("cell", sort=False).size()
         self.shared = np.flatnonzero(sizes == len(methods))  # cells that every method was given
-        summary = results.summary
-        self._defined = summary.groupby(["metric", "method"])["replicates"].sum().unstack() > 0
+        counts = results.summary.groupby(["metric", "method"])["replicates"].sum().unstack()
+        self._defined = counts > 0  # by metric and method
+        if "empty" in counts.index:  # a network method calls edges always, or it only scores
+            scorers = counts.loc["empty"] < counts.loc["seconds"]
+            self._defined.loc[counts.index.intersection(FROM_CALLS), scorers] = False
         self._cells: dict[str, list[Cell]] = {}
 
     @cached_property
@@ -41,9 +46,13 @@ class Comparison:
         return next((name for name in choices if judged.any(axis=1).get(name)), choices[0])
 
     @property
-    def possible(self) -> bool:
-        scored = self._defined.any(axis=1).get(self.metric)
-        return bool(scored and len(self.shared) and len(self.results.tasks) == 1)
+    def obstacle(self) -> str | None:
+        """Why the methods cannot be ranked, if they cannot."""
+        if len(self.results.tasks) > 1:
+            return "the cells are of different tasks, whose metrics do not compare"
+        if not self._defined.any(axis=1).get(self.metric):
+            return f"no run has a value for {self.metric}"
+        return None if len(self.shared) else "there is no cell that every method was given"
 
     @property
     def focus(self) -> str:
@@ -55,22 +64,25 @@ class Comparison:
             values = self.results.table("replicates", [metric])[metric].to_numpy()
             own = np.split(values, self.units["replicates"].cumsum()[:-1])
             worst = float(self.results.describe(metric)["better"] == "lower")
-            self._cells[metric] = [
-                penalised(
-                    {label: own[unit] for unit, label in zip(rows["unit"], rows["method"])}, worst
-                )
-                for _, rows in self.units.groupby("cell", sort=False)
-            ]
+            able = self._defined.loc[metric].to_dict()
+            self._cells[metric] = []
+            for _, rows in self.units.groupby("cell", sort=False):
+                units = dict(zip(rows["method"], rows["unit"]))
+                cell = {label: own[unit] for label, unit in units.items()}
+                answered = {label: self._ok[unit] & able[label] for label, unit in units.items()}
+                self._cells[metric].append(penalised(cell, answered, worst))
         return self._cells[metric]
 
     @cached_property
     def ranked(self) -> list[int]:
         """The shared cells that hold something to find."""
         cells = self.cells(self.metric)
-        return [number for number in self.shared if any(map(len, cells[number].values()))]
+        return [int(number) for number in self.shared if any(map(len, cells[number].values()))]
 
     @cached_property
     def leaderboard(self) -> pd.DataFrame:
+        if self.obstacle:
+            raise InputError(f"There is no leaderboard: {self.obstacle}.")
         results = self.results
         timings = results.summary.query("metric == 'seconds'").groupby("method")
         rows: dict[str, dict[str, Any]] = {label: {"method": label} for label in results.methods}
@@ -127,7 +139,7 @@ class Comparison:
         if not len(edges):
             return edges
         scored = self.results.means("seconds", value="replicates")["seconds"]
-        units = self.units.assign(scored=scored, topology=self.units["topology"].fillna(""))
+        units = self.units.assign(scored=scored, topology=self._graph_names())
         outcomes = pair_outcomes(edges, units)
         own = outcomes[outcomes["method"] == self.focus].drop(columns="method")
         own = own[own["wrong"] > 0].nlargest(MOST_MISTAKES, "wrong")
@@ -135,6 +147,23 @@ class Comparison:
         best = others.drop_duplicates(["topology", "pair"])[["topology", "pair", "method", "wrong"]]
         best = best.rename(columns={"method": "best rival", "wrong": "rival wrong"})
         return own.merge(best, on=["topology", "pair"], how="left")
+
+    def _graph_names(self) -> list[str]:
+        """For each unit, its topology with the options that were varied."""
+        keys = [key for key in self.results.varied if key.startswith("topology.")]
+        names = self.units["topology"].fillna(self.units["data"])
+        options = self.units[keys].to_dict("records") or [{}] * len(names)
+        graphs = [
+            (name, {key.partition(".")[2]: v for key, v in own.items() if not pd.isna(v)})
+            for name, own in zip(names, options)
+        ]
+        return method_labels(graphs)
+
+    @cached_property
+    def _ok(self) -> list[np.ndarray]:
+        """For each unit, the replicates on which the method gave a result."""
+        timed = self.results.table("replicates", ["seconds"])["seconds"].notna().to_numpy()
+        return np.split(timed, self.units["replicates"].cumsum()[:-1])
 
     @cached_property
     def _judged_cells(self) -> list[Cell]:

@@ -26,6 +26,11 @@ class Labels:
         self.columns = {}
         for key in sorted(keys, key=lambda key: not key.startswith("topology")):
             values = [cell.get(key) for cell in settings]
+            if "." in key and any(value is not None for value in values):
+                # An option set to null is a level like any other, unlike one that a cell lacks.
+                values = [
+                    "null" if cell.get(key, 0) is None else cell.get(key) for cell in settings
+                ]
             kinds = {type(value) for value in values if value is not None}
             if kinds and (kinds <= {int, float} or kinds == {bool}):
                 self.columns[key] = pa.array(values)

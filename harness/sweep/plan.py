@@ -60,7 +60,7 @@ class Plan:
 def make_plan(experiment: Experiment) -> Plan:
     grids = [Grid(settings, experiment.added) for settings in experiment.grids]
     _refuse_unused_keys(grids)
-    _refuse_shared_names([plugin for grid in grids for plugin in grid.method_plugins], across=True)
+    _refuse_shared_names([plugin for grid in grids for plugin in grid.plugins], across=True)
     if len({(grid.seed, *(metric.identity for metric in grid.metrics)) for grid in grids}) > 1:
         raise InputError("An experiment has one seed and one list of metrics, for all its grids.")
     seed, metrics = grids[0].seed, grids[0].metrics
@@ -110,6 +110,9 @@ class Grid:
         _refuse_shared_names(self.method_plugins, across=False)
         self.resolved["method"] = list(map(spec_of, self.method_plugins))
         self.metrics = [plugin.configure({}) for plugin in self._find("metrics", "metric")]
+        _refuse_shared_names([metric.plugin for metric in self.metrics], across=False)
+        simulators = [part for topology, _, data in self.pairs for part in (topology, data) if part]
+        self.plugins = [*simulators, *self.method_plugins]
         for plugin in self.method_plugins:
             self._sweep(plugin)
         self.size = sum(
@@ -154,6 +157,8 @@ class Grid:
         if key not in self.settings:
             return []
         setting = self.settings[key]
+        if not setting.names and key != "metrics":
+            raise InputError(f"{key} has no values.")
         plugins = [find(group or key, spec, setting.base) for spec in setting.names]
         self.resolved[key] = list(map(spec_of, plugins))
         return plugins
@@ -218,16 +223,20 @@ def _refuse_unused_keys(grids: list[Grid]) -> None:
             raise error
 
 
-def _refuse_shared_names(methods: list[Plugin], across: bool) -> None:
-    """Within a grid no name may repeat; across grids it must mean the same method."""
-    specs: dict[str, str] = {}
-    for method in methods:
-        spec = spec_of(method)
-        if method.name in CHOICES:
-            raise InputError(f"A method cannot be called '{method.name}'; rename it: {spec}@mine")
-        if method.name in specs and not (across and specs[method.name] == spec):
-            raise InputError(f"Two methods are called '{method.name}'. Rename one: {spec}@other")
-        specs[method.name] = spec
+def _refuse_shared_names(plugins: list[Plugin], across: bool) -> None:
+    """Within a list no name may repeat; `across` lists it must mean the same code."""
+    seen: dict[tuple[str, str], Plugin] = {}
+    for plugin in plugins:
+        rename = f"{spec_of(plugin)}@other"
+        if plugin.group == "method" and plugin.name in CHOICES:
+            raise InputError(f"A method cannot be called '{plugin.name}'. Rename it: {rename}")
+        other = seen.get((plugin.group, plugin.name))
+        if other and not (
+            across and (other.source, other.traits) == (plugin.source, plugin.traits)
+        ):
+            kind = "methods" if plugin.group == "method" else f"{plugin.group} plug-ins"
+            raise InputError(f"Two {kind} are called '{plugin.name}'. Rename one: {rename}")
+        seen[plugin.group, plugin.name] = plugin
 
 
 def _label(units: list[Unit]) -> None:

@@ -10,7 +10,7 @@ import numpy as np
 
 from harness.files.folders import require_ours
 from harness.plugins.options import show
-from harness.report.text import duration
+from harness.report.text import counted, duration
 from harness.sweep.cell import Cell
 from harness.sweep.chunk import Fault
 from harness.sweep.executors import Executor
@@ -49,15 +49,15 @@ def print_preview(plan: Plan, folder: Path, executor: Executor, timeout: float |
 
     print(f"\nMethods: {', '.join(dict.fromkeys(unit.label for unit in plan.units))}")
     print(
-        f"{len(plan.cells):,} cells, {plan.rows:,} rows: {plan.rows - missing.total():,} already "
-        f"done in {folder}, {missing.total():,} to do."
+        f"{counted(len(plan.cells), 'cell')}, {counted(plan.rows, 'row')}: "
+        f"{plan.rows - missing.total():,} already done in {folder}, {missing.total():,} to do."
     )
     if spans:
         seconds, bounded = _estimate(plan, spans, executor, min(timeout or np.inf, SLOWEST_CALL))
         took = duration(seconds / executor.slots)
         print(
-            f"Estimated time: {'about' if bounded else 'at least'} {took} on {executor.slots} "
-            "workers, beside start-up, compilation and the report."
+            f"Estimated time: {'about' if bounded else 'at least'} {took} on "
+            f"{counted(executor.slots, 'worker')}, beside start-up, compilation and the report."
         )
 
 
@@ -66,8 +66,12 @@ def _estimate(
 ) -> tuple[float, bool]:
     """CPU seconds for all the spans, and whether every probe finished."""
     seconds, rows, bounded, deadline = 0.0, 0, True, np.inf
+    warm: set[object] = set()
     for span in spread_out(spans):
-        outcome = executor.submit(span.batch(plan, timeout, PROBE_SECONDS)).result()
+        code = span.units[0].cell.data.plugin, *(unit.method.plugin for unit in span.units)
+        for _ in range(1 if code in warm else 2):  # a first call has imports to do
+            outcome = executor.submit(span.batch(plan, timeout, PROBE_SECONDS)).result()
+        warm.add(code)
         if isinstance(outcome, Fault):
             each, bounded = timeout, False
         else:

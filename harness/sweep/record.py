@@ -13,6 +13,7 @@ import yaml
 from harness.files.folders import written_atomically
 from harness.fingerprint import digest
 from harness.plugins.catalog import find, spec_of
+from harness.plugins.python import LIVE
 from harness.sweep.experiment import FORMAT, require_known_format
 from harness.sweep.plan import Plan
 
@@ -48,7 +49,6 @@ def write_config(
     plan: Plan, folder: Path, command: str | None, tables: Tables | None = None
 ) -> None:
     """Without its `tables`, the sweep is recorded as unfinished."""
-    file = folder / "config.yaml"
     added = {find("method", spec).name for spec in plan.experiment.added}
     methods = {
         unit.label: {
@@ -68,8 +68,7 @@ def write_config(
         "grids": plan.grids,
         "record": {
             "name": plan.experiment.name,
-            "command": command
-            or shlex.join(["mendelbench", "run", str(file), "--out", str(folder)]),
+            "command": command or _repeating_command(plan, folder),
             "finished": tables is not None,
             "seed": plan.seed,
             "tasks": list(tables.tasks) if tables else [],
@@ -91,6 +90,12 @@ def save_config(config: dict[str, Any], folder: Path) -> None:
         (folder / "earlier" / f"config-{digest(kept)[:6]}.yaml").write_bytes(kept)
     with written_atomically(file) as partial:
         partial.write_text(text, encoding="utf-8")
+
+
+def _repeating_command(plan: Plan, folder: Path) -> str:
+    if any(f"{LIVE}:" in str(values) for grid in plan.grids for values in grid.values()):
+        return "# the Python code that made this folder, since it passed function objects"
+    return shlex.join(["mendelbench", "run", str(folder / "config.yaml"), "--out", str(folder)])
 
 
 class _Dumper(yaml.SafeDumper):

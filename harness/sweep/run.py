@@ -10,7 +10,8 @@ from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any
 
 from harness.errors import InputError
-from harness.files.folders import claimed, require_ours
+from harness.files.folders import claimed, remove_report, require_ours
+from harness.fingerprint import file_digest
 from harness.plugins.catalog import Spec, find
 from harness.sweep.chunk import Chunk
 from harness.sweep.executors import Executor, open_executor
@@ -97,9 +98,13 @@ def run_plan(
         from harness.sweep.results import Results
         from harness.sweep.tables import Tables
 
+        summary = folder / "summary.csv"
+        before = file_digest(summary) if summary.exists() else None
         write_config(plan, folder, command)
         tables = Tables(plan, store)
         tables.write(folder)
+        if file_digest(summary) != before:
+            remove_report(folder)
         write_config(plan, folder, command, tables)
         results = Results(folder)
         results.computed = computed

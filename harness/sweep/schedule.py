@@ -16,6 +16,7 @@ from harness.sweep.chunk import TIMEOUT, Batch, Chunk, Fault
 from harness.sweep.executors import Executor, Outcome
 from harness.sweep.plan import Plan, Unit
 from harness.sweep.store import ChunkStore
+from harness.terminal import warn
 
 BUDGET_SECONDS = 1.0  # the most work that a kill can lose, unless one replicate takes longer
 LONGEST_SPAN = 10_000
@@ -66,6 +67,7 @@ class Schedule:
         deliver: Callable[[Unit, Chunk], None],
     ) -> None:
         self.plan, self.timeout, self.deliver = plan, timeout, deliver
+        self.warned = False
         self.queue = deque(spread_out(spans))
 
     def run(self, executor: Executor) -> None:
@@ -111,6 +113,9 @@ class Schedule:
         self._enqueue(tuple(unit for unit in span.units if unit not in culprits), at, at + 1)
         self._enqueue(span.units, at + 1, span.replicates.stop)
         if fault.status != TIMEOUT and not (span.deaths and len(span.replicates) == 1):
+            if not self.warned:
+                warn(f"{culprits[0].label}, replicate {at}: {fault.message} Trying once more.")
+            self.warned = True
             self.queue.appendleft(Span(culprits, range(at, at + 1), deaths=1))
             return
         for unit in culprits:

@@ -11,10 +11,9 @@ from typing import NamedTuple
 import numpy as np
 
 from harness.files.folders import written_atomically
-from harness.sweep.chunk import TIMEOUT, Chunk
+from harness.sweep.chunk import FAILED, TIMEOUT, Chunk
 
 DAMAGE = (OSError, ValueError, KeyError, EOFError, NotImplementedError, zipfile.BadZipFile)
-MISSING_PACKAGE = ("ModuleNotFoundError", "ImportError")
 
 
 class Stored(NamedTuple):
@@ -31,6 +30,7 @@ class ChunkStore:
         self.folder = folder / "chunks"
         self.damaged: list[Path] = []
         self.held: dict[str, list[Stored]] = defaultdict(list)  # what the sweep has, by key
+        self.superseded: dict[str, list[Path]] = {}  # to delete once their key has a new chunk
         self._found = defaultdict(list)
         for file in self.folder.glob("*-*-*.npz"):
             key, start, stop = file.stem.rsplit("-", 2)
@@ -39,7 +39,8 @@ class ChunkStore:
 
     def missing(self, key: str, replicates: int, timeout: float | None) -> list[range]:
         """Adopt the intact chunks of this key, and return the gaps between them."""
-        gaps, reached = [], 0
+        gaps: list[range] = []
+        reached, worked = 0, False
         for start, stop, file in sorted(self._found.pop(key, []), key=lambda f: (f[0], -f[1])):
             if start < reached or stop > replicates:
                 continue
@@ -48,11 +49,14 @@ class ChunkStore:
             except DAMAGE:
                 self.damaged.append(file)
                 continue
-            if _may_now_succeed(chunk, allowed, timeout):
+            if TIMEOUT in chunk.statuses and (timeout is None or timeout > allowed):
                 continue
             gaps.append(range(reached, start))
             self._hold(key, chunk, file)
-            reached = stop
+            reached, worked = stop, worked or bool((chunk.statuses != FAILED).any())
+        if not worked:  # what stopped it, such as a missing package, may have been put right
+            self.superseded[key] = [stored.file for stored in self.held.pop(key, [])]
+            gaps, reached = [], 0
         return [gap for gap in (*gaps, range(reached, replicates)) if gap]
 
     def add(self, key: str, chunk: Chunk, timeout: float | None) -> None:
@@ -69,6 +73,8 @@ class ChunkStore:
             },
         }
         self.folder.mkdir(exist_ok=True)
+        for old in self.superseded.pop(key, []):
+            old.unlink(missing_ok=True)
         file = self.folder / f"{key}-{chunk.start}-{chunk.stop}.npz"
         text = np.frombuffer(json.dumps(header).encode(), np.uint8)
         with written_atomically(file) as partial, partial.open("wb") as stream:
@@ -89,10 +95,3 @@ class ChunkStore:
         messages = {int(replicate): text for replicate, text in header["messages"].items()}
         fields = header["task"], header["metrics"], values, header["tables"], header["inputs"]
         return Chunk(header["start"], statuses, messages, *fields), header["timeout"]
-
-
-def _may_now_succeed(chunk: Chunk, allowed: float, timeout: float | None) -> bool:
-    """It timed out under a shorter limit, or lacked a package that may since be installed."""
-    if (chunk.statuses == TIMEOUT).any():
-        return timeout is None or timeout > allowed
-    return any(text.startswith(MISSING_PACKAGE) for text in chunk.messages.values())

@@ -3,9 +3,7 @@
 from __future__ import annotations
 
 import random
-import traceback
 from collections.abc import Mapping
-from pathlib import Path
 from time import perf_counter
 from typing import Any
 
@@ -15,6 +13,7 @@ from numba.core import event
 from harness.errors import InputError, Unsuitable
 from harness.metrics.tally import Tally
 from harness.model import Dataset, Truth
+from harness.plugins.failures import describe
 from harness.plugins.method import Method
 from harness.plugins.plugin import Configured
 from harness.plugins.task import score, scorer
@@ -24,12 +23,14 @@ from harness.sweep.heartbeat import COMPILING, GENERATING, REPLICATE, STEP, hear
 from harness.sweep.seeds import Streams
 
 LONGEST_MESSAGE = 500
+RESERVED = ("topology", "data", "method", "replicate", "status", "message", "unit")
 
 
 def run_batch(batch: Batch, heartbeat_file: str) -> list[Chunk]:
     """A chunk per method, over as many of the replicates as the time budget allows."""
     beat = heartbeat(heartbeat_file)
     COMPILER.beat = beat
+    _require_unchanged(batch)
     simulate = Simulator(batch.cell, batch.seed)
     runs = [MethodRun(batch, method, simulate.draw_graph is None) for method in batch.methods]
     began, cost = perf_counter() - COMPILER.seconds, 0.0
@@ -47,7 +48,14 @@ def run_batch(batch: Batch, heartbeat_file: str) -> list[Chunk]:
                 run.attempt(replicate, data, truth, beat, step)
         if (cost := perf_counter() - COMPILER.seconds - began) > batch.budget:
             break
+    _require_unchanged(batch)
     return [run.chunk(cost) for run in runs]
+
+
+def _require_unchanged(batch: Batch) -> None:
+    for part in batch.parts:
+        if not part.plugin.built_in:
+            part.plugin.require_unchanged()
 
 
 class MethodRun:
@@ -89,6 +97,8 @@ class MethodRun:
             self.record(replicate, FAILED, describe(error))
         else:
             row["seconds"] = seconds
+            if extras and (taken := extras.keys() & {*row, *RESERVED}):
+                raise InputError(f"A metric cannot be called '{min(taken)}': that column exists.")
             self.rows.append(row | extras if extras else row)
             self.statuses.append(OK)
 
@@ -112,9 +122,12 @@ class MethodRun:
         """A user's metric gives a number, or several by name."""
         row = {}
         for name, metric in self.extra_metrics.items():
-            value = metric(result, truth)
-            for key, number in (value if isinstance(value, Mapping) else {name: value}).items():
-                row[str(key)] = np.nan if number is None else float(number)
+            try:
+                value = metric(result, truth)
+                for key, number in (value if isinstance(value, Mapping) else {name: value}).items():
+                    row[str(key)] = np.nan if number is None else float(number)
+            except Exception as error:
+                raise InputError(f"The metric {name} raised {describe(error)}") from None
         return row
 
 
@@ -148,10 +161,3 @@ def _seed_globals(rng: np.random.Generator) -> None:
     seed = rng.bit_generator.random_raw() >> 32
     random.seed(seed)
     np.random.seed(seed)  # noqa: NPY002
-
-
-def describe(error: BaseException) -> str:
-    if isinstance(error, InputError):
-        return str(error)
-    frame = traceback.extract_tb(error.__traceback__)[-1]
-    return f"{type(error).__name__}: {error} ({Path(frame.filename).name}, line {frame.lineno})"

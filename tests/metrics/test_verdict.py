@@ -21,6 +21,8 @@ def test_a_real_lead_wins_but_two_lucky_replicates_do_not():
     assert contest(cells, "b")["outcome"].tolist() == ["lost", "tied"]
 
 
-def test_a_missing_value_is_the_worst_unless_nobody_has_one():
-    cell = penalised({"a": np.array([1, np.nan, np.nan]), "b": np.array([0.5, 0.2, np.nan, 1])}, 0)
-    assert (cell["a"].tolist(), cell["b"].tolist()) == ([1, 0], [0.5, 0.2])
+def test_a_failure_is_the_worst_score_even_alone_but_an_undefined_value_is_left_out():
+    values = {"a": np.array([1, np.nan, np.nan, np.nan]), "b": np.array([0.5, 0.2, np.nan, np.nan])}
+    answered = {"a": np.array([1, 0, 1, 0], bool), "b": np.array([1, 1, 0, 0], bool)}
+    cell = penalised(values, answered, 0)
+    assert (cell["a"].tolist(), cell["b"].tolist()) == ([1, 0, 0], [0.5, 0.2, 0])

@@ -24,6 +24,7 @@ def returning(value):
         np.pad(B_TO_A, (1, 0)),
         (B_TO_A, np.ones((2, 2))),
         pd.DataFrame(B_TO_A.T, index=["A", "B"], columns=["A", "B"]),
+        pd.DataFrame(B_TO_A.T, columns=["A", "B"]),
         pd.DataFrame({"source": ["B"], "target": ["A"]}),
         {"from": ["B", "A"], "to": ["A", "B"], "score": [2, 1], "called": [True, False]},
         nx.DiGraph([("B", "A")]),
@@ -79,3 +80,7 @@ def test_a_method_cannot_change_the_data_that_the_next_one_sees():
     harness.infer(vandal, data)
     assert (data.columns == before).all()
     assert data.instruments == {"T1": ("V1",)}
+
+
+def test_a_table_built_from_no_rows_is_an_empty_network():
+    assert not returning(pd.DataFrame([])).calls.any()

@@ -153,3 +153,75 @@ def test_check_finds_each_dependence(cli):
         assert (status, word in line) == (0, True)
     status, output, _ = cli("check", "m.py:unseeded")
     assert (status, "FAILS" in output) == (1, True)
+
+
+CUT = """
+import numpy as np
+def f(data):
+    from utils import CUT
+    return abs(np.corrcoef(data.phenotypes, rowvar=False)) > CUT
+"""
+KEPT = {"out": "out", "jobs": 1, "tracking": False, "report": False}
+
+
+def test_two_versions_each_get_their_own_neighbours_and_may_start_processes():
+    for version, cut in {"v1": 0.1, "v2": 0.99}.items():
+        Path(version).mkdir()
+        Path(version, "utils.py").write_text(f"CUT = {cut}")
+        Path(version, "m.py").write_text(CUT)
+    Path("pooled.py").write_text(
+        "import multiprocessing\n"
+        "def row(i): return [i == 0, i == 0]\n"
+        "def pooled(data):\n"
+        "    with multiprocessing.Pool(1) as pool: return pool.map(row, range(2))\n"
+    )
+    methods = "method=v1/m.py:f@old,v2/m.py:f@new,pooled.py:pooled"
+    results = harness.run(methods, replicates=2, jobs=1, timeout=60)
+    assert results.means("empty")["empty"].tolist() == [0, 1, 0]
+
+
+def test_an_edit_during_a_sweep_stops_it_and_stores_nothing_of_the_new_code():
+    Path("m.py").write_text(
+        "def f(data):\n    open(__file__, 'a').write('#')\n    return [[0, 1], [0, 0]]\n"
+    )
+    with pytest.raises(harness.InputError, match="changed during the sweep"):
+        harness.run("method=m.py:f", **KEPT)
+    assert not Path("out/chunks").exists()
+
+
+def test_a_function_object_is_stale_when_a_module_that_it_uses_changes(monkeypatch):
+    def through(data):
+        import lab_cut
+
+        return abs(np.corrcoef(data.phenotypes, rowvar=False)) > lab_cut.CUT
+
+    monkeypatch.syspath_prepend(Path.cwd())
+    Path("lab_cut.py").write_text("CUT = 0.1")
+    before = find("method", through).fingerprint
+    assert find("method", through).fingerprint == before
+    Path("lab_cut.py").write_text("CUT = 0.99")
+    assert find("method", through).fingerprint != before
+    assert Path("lab_cut.py").resolve() in find("method", through).source.files()
+
+
+def test_a_method_that_never_worked_is_tried_again():
+    Path("m.py").write_text("def f(data):\n    open('licence')\n    return [[0, 1], [0, 0]]\n")
+    assert harness.run("method=m.py:f", replicates=5, **KEPT).failed == 5
+    Path("licence").touch()
+    assert harness.run("method=m.py:f", replicates=5, **KEPT).failed == 0
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        ("topology=a.py:make,b.py:make", "Two topology plug-ins are called 'make'"),
+        ("topology=a.py:make", "must return a graph"),
+        ("data=a.py:make", r"must return \(harness.Dataset"),
+        ("metrics=a.py:status", "cannot be called 'status'"),
+    ],
+)
+def test_slips_in_other_plug_ins_are_named(words, message):
+    for name in ("a.py", "b.py"):
+        Path(name).write_text("def make(): return 1\ndef status(result, truth): return 7\n")
+    with pytest.raises(harness.InputError, match=message):
+        harness.run(words, replicates=1, jobs=1)

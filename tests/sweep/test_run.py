@@ -140,3 +140,18 @@ def test_a_folder_from_a_newer_version_is_refused(sweep):
         with pytest.raises(harness.InputError, match="newer mendelbench"):
             attempt()
     assert config.read_text() == newer
+
+
+def test_null_is_a_level_of_a_setting(sweep):
+    results = sweep("topology=pair topology.instruments=null,1 method=correlation replicates=1")
+    assert results.varied == ["topology.instruments"]
+
+
+def test_a_report_does_not_outlive_its_data(sweep):
+    sweep("method=random replicates=2", report=True)
+    Path("out/figures/mine.png").touch()
+    sweep("method=random replicates=2")
+    assert Path("out/report.html").exists()
+    sweep("method=random replicates=3")
+    assert not Path("out/report.html").exists()
+    assert [file.name for file in Path("out/figures").iterdir()] == ["mine.png"]
