@@ -84,7 +84,7 @@ def scaling(study: harness.Study) -> None:
 def _selection_claims(study: harness.Study, tables: Tables, truth: harness.MarkerTruth) -> None:
     """They agree if exactly two sets differ by the proxy, and if no other SNP adds to one."""
     sets = [set(names.split()) for names in tables["models"]["variants"]]
-    proxies = set(max(truth.groups, key=len))
+    proxies = {name for group in truth.groups if len(group) > 1 for name in group}
     swapped = any(names ^ proxies in sets for names in sets)
     splits, shares = tables["splits"], tables["stability"].set_index("variant")["selected"]
     both = ", ".join(f"{name} {shares.get(name, 0):.0%}" for name in sorted(proxies))

@@ -9,6 +9,7 @@ from harness.model.names import pick
 
 NO_ALLELE = "0"  # an allele that a file does not name, such as the one a monomorphic variant lacks
 COMPLEMENTS = {"A": "T", "T": "A", "C": "G", "G": "C"}
+ENOUGH_SAMPLES = 100  # to judge an allele by its frequency
 SAME, SWAPPED, DIFFERENT = 1, -1, 0
 
 
@@ -35,6 +36,9 @@ def matched(data: Dataset, rows: np.ndarray, other: Dataset) -> tuple[np.ndarray
     problems = {name: "absent" for name, place in zip(names, places) if place < 0}
     values = values_of(other, np.maximum(places, 0))
     if data.alleles is None or other.alleles is None:
+        if data.snps and data.variant_names and other.n >= ENOUGH_SAMPLES:
+            for name in pick(names, _reversed(values_of(data, rows), values)):
+                problems.setdefault(name, "its frequency suggests that the other allele is counted")
         return values, problems
 
     strands_differ = None
@@ -53,6 +57,12 @@ def matched(data: Dataset, rows: np.ndarray, other: Dataset) -> tuple[np.ndarray
             if strands_differ:
                 problems[name] = f"{'/'.join(ours)} on an unknown strand"
     return values, problems
+
+
+def _reversed(ours: np.ndarray, theirs: np.ndarray) -> np.ndarray:
+    """The rows whose allele is clearly the minor in one cohort and the major in the other."""
+    a, b = (np.nan_to_num(values, nan=1).mean(axis=1) / 2 - 0.5 for values in (ours, theirs))
+    return np.flatnonzero((a * b < 0) & (np.minimum(abs(a), abs(b)) > 0.1) & (abs(a + b) < 0.15))
 
 
 def _orientation(ours: tuple[str, ...], theirs: tuple[str, ...]) -> int:

@@ -7,10 +7,12 @@ import pandas as pd
 
 import harness
 from harness.files.genotypes import read_genotypes, write_bed
-from tests.benchmarks.timing import benchmark, mendelbench, program, r_code
+from harness.model import PackedGenotypes
+from tests.benchmarks.timing import SelfTimed, benchmark, best_time, mendelbench, program, r_code
 
 SNPS = {"small": 49_000, "usual": 490_000, "large": 4_900_000}
-PLINK = ("plink1.9", "--threads", 1, "--memory", 4000, "--allow-no-sex", "--out", "peer")
+PLINK = ("plink1.9", "--threads", 1, "--allow-no-sex", "--bfile", "cohort", "--out", "peer")
+FILTERS = ("--geno", 0.05, "--maf", 0.01, "--hwe", 1e-5)
 
 
 def cohort(snps, *settings):
@@ -30,20 +32,26 @@ def qc_and_scan(snps):
         data = harness.Dataset(None, file.values, variant_names=file.variants, group=file.outcome)
         harness.infer("univariate", data)
 
-    plink = (*PLINK, "--bfile", "cohort", "--geno", 0.05, "--maf", 0.01, "--hwe", 1e-5)
     return {
         "python": scan,
-        "PLINK, QC alone": program(*plink, "--write-snplist"),
-        "PLINK, scan alone": program(*PLINK, "--bfile", "cohort", "--assoc"),
-        "PLINK, both": program(*plink, "--assoc"),
+        "PLINK, QC alone": program(*PLINK, *FILTERS, "--write-snplist"),
+        "PLINK, scan alone": program(*PLINK, "--assoc"),
+        "PLINK, both": program(*PLINK, *FILTERS, "--assoc"),
     }
 
 
 @benchmark(**SNPS)
-def qc_and_scan_in_memory(snps):
-    """2,044 × {size:,}, once the .bim file is read"""
+def calls_alone(snps):
+    """2,044 × {size:,}: QC and the scan, less each side's time to read the .bim and .fam files"""
     data = cohort(snps, "data.decoys=0.1")
-    return {"python": lambda: harness.infer("univariate", data)}
+
+    def scan():
+        codes = np.memmap("cohort.bed", np.uint8, "r", 3, data.packed.codes.shape)
+        harness.infer("univariate", data.replace(packed=PackedGenotypes.whole(codes, data.n)))
+
+    both = program(*PLINK, *FILTERS, "--assoc")
+    start = program(*PLINK, "--from", "snp1", "--to", "snp1", "--write-snplist")
+    return {"python": scan, "PLINK": SelfTimed(lambda: best_time(both) - best_time(start))}
 
 
 @benchmark(small=2_000, usual=20_000, large=200_000)
@@ -99,5 +107,5 @@ def read_vcf(snps):
 
 def exported(snps, form, file):
     cohort(snps)
-    program(*PLINK, "--bfile", "cohort", "--recode", form)()
+    program(*PLINK, "--recode", form)()
     return {"python": lambda: read_genotypes(Path(file))}

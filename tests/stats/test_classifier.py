@@ -86,3 +86,11 @@ def test_alleles_are_matched_by_name():
         predict(other_strand)
     with pytest.raises(InputError, match=r"c \(absent\), a \(alleles A/C, not A/G\)"):
         predict(cohort(values, "abx", ["AC", "CT", "AT"]))
+
+
+def test_unnamed_alleles_that_look_swapped_are_refused():
+    values, labels = sample(400, 2, 1)
+    predict = Classifier(Dataset(genotypes=values.T, group=labels), [0, 1])
+    assert predict(Dataset(genotypes=values.T)).shape == (400,)
+    with pytest.raises(InputError, match=r"data: V2 \(its frequency suggests"):
+        predict(Dataset(genotypes=np.column_stack([values[0], 2 - values[1]])))
