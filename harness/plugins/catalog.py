@@ -36,12 +36,15 @@ def names(group: str) -> list[str]:
     return sorted(file.stem for file in (CONF / group).glob("*.yaml"))
 
 
+def parse_yaml(text: str | bytes) -> Any:
+    return yaml.load(text, getattr(yaml, "CSafeLoader", yaml.SafeLoader))
+
+
 @cache
 def read_conf(group: str, name: str) -> dict[str, Any]:
     if name not in names(group):
         raise unknown(NOUNS.get(group, group), name, names(group))
-    loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
-    conf: dict[str, Any] = yaml.load((CONF / group / f"{name}.yaml").read_bytes(), loader)
+    conf: dict[str, Any] = parse_yaml((CONF / group / f"{name}.yaml").read_bytes())
     return conf
 
 

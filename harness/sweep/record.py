@@ -12,7 +12,7 @@ import yaml
 
 from harness.files.folders import written_atomically
 from harness.fingerprint import digest
-from harness.plugins.catalog import find, spec_of
+from harness.plugins.catalog import find, parse_yaml, spec_of
 from harness.plugins.python import LIVE
 from harness.sweep.experiment import FORMAT, require_known_format
 from harness.sweep.plan import Plan
@@ -36,7 +36,7 @@ def default_folder(plan: Plan) -> Path:
 def earlier_config(folder: Path) -> dict[str, Any] | None:
     """What the folder last held. A newer format is refused."""
     try:
-        config = yaml.safe_load((folder / "config.yaml").read_bytes())
+        config = parse_yaml((folder / "config.yaml").read_bytes())
     except (OSError, yaml.YAMLError):
         return None
     if not isinstance(config, dict):
@@ -83,7 +83,7 @@ def save_config(config: dict[str, Any], folder: Path) -> None:
     file = folder / "config.yaml"
     text = yaml.dump(config, Dumper=_Dumper, sort_keys=False, default_flow_style=None, width=100)
     earlier = earlier_config(folder)
-    if earlier and earlier.get("grids") != yaml.safe_load(text)["grids"]:
+    if earlier and earlier.get("grids") != parse_yaml(text)["grids"]:
         # The earlier sweep's chunks stay too, so running this file brings its tables back.
         (folder / "earlier").mkdir(exist_ok=True)
         kept = file.read_bytes()

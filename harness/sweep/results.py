@@ -16,7 +16,7 @@ import yaml
 
 from harness.errors import InputError
 from harness.files.output import restored
-from harness.plugins.catalog import names, read_conf
+from harness.plugins.catalog import names, parse_yaml, read_conf
 from harness.sweep.experiment import require_known_format
 
 SECONDS = {"label": "Seconds", "better": "lower", "rate": False, "help": "the method's call alone"}
@@ -31,7 +31,7 @@ class Results:
     def __init__(self, folder: str | Path) -> None:
         self.folder = Path(folder)
         try:
-            self.config = yaml.safe_load((self.folder / "config.yaml").read_bytes())
+            self.config = parse_yaml((self.folder / "config.yaml").read_bytes())
             require_known_format(self.config, folder)
             self.record: dict[str, Any] = self.config["record"]
         except (OSError, KeyError, AttributeError, yaml.YAMLError):
