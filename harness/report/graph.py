@@ -22,7 +22,7 @@ MOST_NODES, MOST_EDGES = 800, 3000  # past these, only the best edges are drawn
 MOST_LABELS = 60
 INK, GENE, VARIANT = "#444444", "#DCEBF5", "#FBE6BE"
 CLUSTER_COLOURS = [code for name, code in COLOURS.items() if name not in ("grey", "black")]
-BENDS = (0.0, 0.2, -0.2, 0.35, -0.35, 0.5, -0.5)
+BENDS = (0.0, 0.2, -0.2, 0.35, -0.35, 0.5, -0.5, 0.8, -0.8, 1.2, -1.2)
 TURN = np.linspace(0, 2 * np.pi, 32, endpoint=False)
 ROUND = np.column_stack([np.cos(TURN), np.sin(TURN)])
 SQUARE = 0.9 * np.array([[1, 1], [-1, 1], [-1, -1], [1, -1]])

@@ -63,7 +63,7 @@ def lay_out(
         widths = [max(0.22, 0.1 + LETTER * len(label(name)) / 2) for name in names]
         radii = np.column_stack([widths, np.full(len(names), 0.22)])
         arrows = [(index[source], index[target]) for source, target, directed in arcs if directed]
-        points = _in_rows(graph, _layers(graph, arrows), 2 * max(widths, default=0) + 0.5)
+        points = _in_rows(graph, _layers(graph, arrows), widths)
         return Layout(names, points, radii, frozenset(variants))
 
     if clusters is None:
@@ -115,20 +115,38 @@ def _layers(graph: nx.Graph, arrows: list[tuple[int, int]]) -> list[list[int]]:
     return [[node for node in order if depth[node] == d] for d in sorted({*depth.values()})]
 
 
-def _in_rows(graph: nx.Graph, layers: list[list[int]], gap: float) -> np.ndarray:
-    """Sweep down and up, moving each node towards its neighbours but `gap` from its row's."""
+def _in_rows(graph: nx.Graph, layers: list[list[int]], widths: list[float]) -> np.ndarray:
+    """Sweep down and up, moving each node towards its neighbours but clear of its row's."""
     from scipy.optimize import isotonic_regression
 
+    count, graph = len(graph), _with_lanes(graph, layers)
+    room = np.pad(np.add(widths, 0.25), (0, len(graph) - count), constant_values=0.4)
     points = np.zeros((len(graph), 2))
     for level, layer in enumerate(layers):
-        points[layer, 0] = gap * (np.arange(len(layer)) - len(layer) / 2)
+        points[layer, 0] = np.arange(len(layer)) - len(layer) / 2
         points[layer, 1] = -ROW * level
     for layer in (layers + layers[::-1]) * 6:
         wishes = np.array([points[[*graph[node]] or [*graph], 0].mean() for node in layer])
-        ranked = np.argsort(wishes, kind="stable")
-        steps = gap * np.arange(len(layer))
-        points[np.array(layer)[ranked], 0] = isotonic_regression(wishes[ranked] - steps).x + steps
-    return points
+        row = np.array(layer)[np.argsort(wishes, kind="stable")]
+        steps = 2 * room[row].cumsum() - room[row]
+        points[row, 0] = isotonic_regression(np.sort(wishes) - steps).x + steps
+    return points[:count]
+
+
+def _with_lanes(graph: nx.Graph, layers: list[list[int]]) -> nx.Graph:
+    """Keep a place for each long edge in the layers that it crosses, unless there are too many."""
+    depth = {node: level for level, layer in enumerate(layers) for node in layer}
+    if sum(abs(depth[a] - depth[b]) - 1 for a, b in graph.edges) > MOST_LAYERED:
+        return graph
+    wider = nx.empty_graph(len(graph))
+    for edge in graph.edges:
+        top, bottom = sorted(edge, key=depth.__getitem__)
+        crossed = layers[depth[top] + 1 : depth[bottom]]
+        lane = range(len(wider), len(wider) + len(crossed))
+        nx.add_path(wider, [top, *lane, bottom])
+        for layer, node in zip(crossed, lane):
+            layer.append(node)
+    return wider
 
 
 def _in_discs(graph: nx.Graph, groups: list[list[int]]) -> np.ndarray:

@@ -62,3 +62,14 @@ def test_a_network_of_scores_shows_the_best_pairs():
     data, _ = harness.simulate("topology=layered")
     figure = harness.Network(data.phenotype_names, None, abs(np.corrcoef(data.phenotypes.T))).plot()
     assert parts(figure)[0] and "calls no edges" in figure.axes[0].get_title()
+
+
+@pytest.mark.parametrize("prefix", ["g", "ENSG00000000000000"])
+@pytest.mark.parametrize("count", [3, 4])
+def test_no_edge_hides_behind_a_node_and_reads_as_a_chain(prefix, count):
+    names = tuple(f"{prefix}{number}" for number in range(count))
+    network = harness.Network(names, np.triu(np.ones((count, count), bool), 1), variants=1)
+    lines, _, nodes, _ = parts(network.plot())
+    assert not any(
+        node.contains_points(line.vertices[2:-2]).any() for line in lines for node in nodes
+    )
