@@ -15,13 +15,18 @@ def example_cells(results: Results, tally: pd.DataFrame) -> dict[str, pd.DataFra
     units = results.units[results.units["unit"].isin(tally["unit"])]
     examples = {}
     for _, own in units.groupby(["topology", "data"], sort=False, dropna=False):
-        for key in results.varied:
+        keys = [key for key in results.varied if own[key].nunique() > 1]
+        for key in keys:
             if len(levels := own[key].dropna().unique()):
                 own = own[own[key] == levels[(len(levels) - 1) // 2]]
         first = own.iloc[:1].to_dict("records")[0]
         name = first["data"] if pd.isna(first["topology"]) else first["topology"]
-        keys = [key for key in results.varied if key != "topology" and not pd.isna(first[key])]
         details = [f"{key.partition('.')[2] or key}={show(first[key])}" for key in keys]
         lines = (", ".join(details[i : i + 2]) for i in range(0, len(details), 2))
+        name += (
+            f" ({first['data']})"
+            if name in {title.partition("\n")[0] for title in examples}
+            else ""
+        )
         examples["\n".join([name, *lines])] = own[own["cell"] == first["cell"]]
     return dict(list(examples.items())[:MOST_EXAMPLES])

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import partial
-from itertools import cycle
+from itertools import chain, cycle
 from typing import Any
 
 import matplotlib as mpl
@@ -19,7 +19,7 @@ from matplotlib.ticker import FuncFormatter
 
 from harness.plugins.catalog import names, read_conf
 
-# Okabe and Ito's colour-blind-safe palette, then four of Paul Tol's.
+# Okabe and Ito's colour-blind-safe palette, then six of Paul Tol's.
 COLOURS = {
     "blue": "#0072B2",
     "orange": "#E69F00",
@@ -31,10 +31,12 @@ COLOURS = {
     "wine": "#882255",
     "olive": "#999933",
     "sand": "#C9B866",
+    "teal": "#44AA99",
+    "magenta": "#EE3377",
     "grey": "#999999",
     "black": "#222222",
 }
-MARKERS = dict(zip(COLOURS, "osD^vPX<>hx*"))
+MARKERS = dict(zip(COLOURS, "osD^vPX<>hpdx*"))
 DASHES = ("solid", (0, (4, 1.5)), (0, (1, 1.2)), (0, (5, 1.2, 1, 1.2)), (0, (8, 2)))
 RC: dict[Any, Any] = {
     "font.size": 9,
@@ -84,13 +86,11 @@ def method_styles(labels: Iterable[str]) -> dict[str, dict[str, Any]]:
         wish = read_conf("method", name).get("colour") if name in built_ins else None
         if wish and wish not in chosen.values():
             chosen[name] = wish
-    spare = cycle([c for c in ("red", *COLOURS) if c not in chosen.values()] or list(COLOURS))
+    spare = [c for c in dict.fromkeys(("magenta", "teal", *COLOURS)) if c not in chosen.values()]
+    lacking = sorted(dict.fromkeys(methods.values()), key=lambda name: name in built_ins)
+    chosen |= dict(zip([n for n in lacking if n not in chosen], chain(spare, cycle(COLOURS))))
     styles, seen = {}, Counter[str]()
     for label, name in methods.items():
-        while name not in chosen:
-            colour = next(spare)
-            if colour not in chosen.values() or len(chosen) >= len(COLOURS):
-                chosen[name] = colour
         colour = chosen[name]
         turn, seen[colour] = seen[colour], seen[colour] + 1
         markers = list(MARKERS.values())

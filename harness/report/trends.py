@@ -15,26 +15,31 @@ MOST_FIGURES, MOST_FACETS, MOST_COLUMNS = 6, 12, 5
 
 
 def add_trends(page: Page, results: Results) -> None:
-    metrics = results.headline + results.path_metrics
+    metrics = results.headline
     if not metrics:
         return
     page.heading("Accuracy")
     summary = results.summary[results.summary["metric"].isin(metrics)]
     facet = _facet(results)
-    axes = sorted((key for key in results.varied if key != facet), key=lambda key: key != "data.n")
-    for x in axes[:MOST_FIGURES] or ["method"]:
+    keys = sorted((key for key in results.varied if key != facet), key=lambda key: key != "data.n")
+    lines = {key: rows for key in keys if len(rows := _along(summary, key, results.varied))}
+    fallback = facet or "method"
+    for x, rows in list(lines.items())[:MOST_FIGURES] or [(fallback, summary)]:
         others = [key for key in results.varied if key != x]
-        rows = summary[summary[x].notna()]
-        if others:  # only the cells along which x changes, so that nothing else changes with it
-            levels = rows.groupby(others, dropna=False)[x].transform("nunique")
-            rows = rows[levels > 1] if (levels > 1).any() else rows
-        split = facet if facet and 1 < rows[facet].nunique() <= MOST_FACETS else None
+        split = facet if facet in others and 1 < rows[facet].nunique() <= MOST_FACETS else None
         averaged = [key for key in others if key != split and rows[key].nunique() > 1]
         caption = f"Means by {x}, with 95% Monte Carlo intervals"
         caption += f", averaged over {' and '.join(averaged)}." if averaged else "."
         if lost := rows.query("metric == @metrics[0]")[["failed", "skipped"]].to_numpy().sum():
             caption += f" {lost:,} failed or skipped runs are left out."
         page.figure(_trend_figure(results, rows, metrics, x, split), f"metrics_by_{x}", caption)
+
+
+def _along(summary: pd.DataFrame, x: str, varied: list[str]) -> pd.DataFrame:
+    """The rows of the cells between which x changes, and nothing else does."""
+    rows = summary[summary[x].notna()]
+    others = [key for key in varied if key != x and not key.startswith(f"{x}.")]
+    return rows[rows.groupby(others, dropna=False)[x].transform("nunique") > 1] if others else rows
 
 
 def _facet(results: Results) -> str | None:
