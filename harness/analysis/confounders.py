@@ -15,6 +15,7 @@ from harness.analysis.sets import Run
 from harness.errors import InputError, listing
 from harness.model import Dataset, Network
 from harness.model.names import locate, numbered, pick
+from harness.model.preparation import mean_filled
 from harness.plugins.method import Map
 from harness.stats.correlation import unit_rows
 from harness.stats.multiple import adjust
@@ -39,7 +40,7 @@ class Components:
         if absent := [name for name in data.sample_names if name not in known]:
             raise InputError(f"The expression matrix lacks the samples {listing(absent)}.")
         rows = locate(data.sample_names, expression.sample_names, "sample")
-        units = unit_rows(_filled(expression.select(genes).take(rows).columns))
+        units = unit_rows(mean_filled(expression.select(genes).take(rows).columns))
         scores = _leading(units, min(COMPONENTS, data.n - 2))
         names = numbered("PC", len(scores))
         while not {*names}.isdisjoint(data.names):  # PC1 and PC2 are genes too
@@ -92,13 +93,6 @@ def _require_others(genes: Iterable[str], own: Iterable[str]) -> None:
         )
 
 
-def _filled(variables: np.ndarray) -> np.ndarray:
-    """With each row's mean in its gaps."""
-    seen = ~np.isnan(variables)
-    means = np.nansum(variables, axis=1) / np.maximum(seen.sum(axis=1), 1)
-    return np.where(seen, variables, means[:, None])
-
-
 def _leading(units: np.ndarray, count: int) -> np.ndarray:
     """The first principal components' scores, from the smaller of the two Gram matrices."""
     wide = len(units) >= units.shape[1]
@@ -112,7 +106,7 @@ def _associations(data: Dataset, scores: np.ndarray, names: tuple[str, ...]) -> 
     seen = ~np.isnan(data.columns)
     n = seen.sum(axis=1, keepdims=True).clip(3)
     squares = seen @ (scores**2).T - (seen @ scores.T) ** 2 / n
-    r = unit_rows(_filled(data.columns)) @ scores.T / np.sqrt(squares.clip(1e-300))
+    r = unit_rows(mean_filled(data.columns)) @ scores.T / np.sqrt(squares.clip(1e-300))
     p = betainc((n - 2 - data.adjusted_for).clip(1) / 2, 0.5, (1 - r * r).clip(0))
     q = adjust(p, "fdr")
     kept = np.nonzero((q <= FDR) & (abs(r) > LEAST_R))
