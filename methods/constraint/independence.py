@@ -106,15 +106,29 @@ def pair_scores(marks: np.ndarray, weakest: np.ndarray) -> np.ndarray:
 
 def log_table(log: np.ndarray, names: Sequence[str]) -> dict[str, Any]:
     """A row per test, in the order in which they were made."""
-    values, start = log.tolist(), 0
-    rows: list[tuple[Any, ...]] = []
-    while start < len(values):
-        x, y, p, level, size = values[start : start + 5]
-        start += 5 + int(size)
-        given = " ".join(names[int(node)] for node in values[start - int(size) : start])
-        rows.append((len(rows) + 1, names[int(x)], names[int(y)], given, p, level, p <= level))
-    headings = ("test", "x", "y", "given", "p", "level", "dependent")
-    return {heading: [row[i] for row in rows] for i, heading in enumerate(headings)}
+    starts, labels = _record_starts(log), np.array(names, dtype=object)
+
+    def named(at: np.ndarray) -> np.ndarray:
+        return labels[log[at].astype(np.int64)]
+
+    p, level, sizes = (log[starts + field] for field in (2, 3, 4))
+    given = np.full(len(starts), "", dtype=object)
+    for place in range(int(sizes.max(initial=0))):
+        rows = np.flatnonzero(sizes > place)
+        member = named(starts[rows] + 5 + place)
+        given[rows] = given[rows] + " " + member if place else member
+    pairs = {"test": np.arange(len(starts)) + 1, "x": named(starts), "y": named(starts + 1)}
+    return pairs | {"given": given, "p": p, "level": level, "dependent": p <= level}
+
+
+@kernel
+def _record_starts(log: np.ndarray) -> np.ndarray:
+    starts = np.empty(len(log) // 5, np.int64)
+    count = start = 0
+    while start < len(log):
+        starts[count] = start
+        count, start = count + 1, start + 5 + int(log[start + 4])
+    return starts[:count]
 
 
 @inline_kernel
