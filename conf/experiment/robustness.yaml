@@ -2,13 +2,13 @@ summary: How each network method degrades as its assumptions break, one at a tim
 report: experiments.robustness.add_figures
 topology: random
 topology.genes: 10
-method: [mrpc, pc, mmhc, qpso, findr, cit, mrggi, neo, qdg, sortnregress, correlation, random]
+method: [mrorder, mrpc, pc, mmhc, qpso, findr, cit, mrggi, neo, qdg, sortnregress, correlation, random]
 pc.variants_first: true
 mmhc.variants_first: true
 replicates: 100
 grids:
   - data.confounders: [0, 1, 2, 4]
-  - data.outliers: [0, 1, 5, 25]
+  - data.outliers: [0, 1, 2, 5]
   - data.measurement_error: [0, 0.1, 0.3, 0.5]
   - data.heavy_tails: [0, 0.2, 0.33, 0.45]
   - data.skew: [0, 1, 2, 4]

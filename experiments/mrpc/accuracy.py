@@ -132,8 +132,8 @@ def _claim_order(study: harness.Study, medians: pd.DataFrame) -> None:
         values = ", ".join(f"{m} {r:.3f} and {p:.3f}" for m, r, p in own[METRICS].itertuples())
         study.claim(
             claim,
-            " > ".join(order),
-            " > ".join(max(found, key=order.__ne__)),  # one that differs, if either does
+            ", ".join(order),
+            ", ".join(max(found, key=order.__ne__)),  # one that differs, if either does
             holds=bool((own[METRICS].diff()[1:] < 0).all(axis=None)),
             illustrative=illustrative,
             note=f"Recall and precision: {values}. Standard errors are at most "

@@ -69,7 +69,7 @@ def claim_lead_throughout(study: harness.Study, claim: str, cells: pd.DataFrame,
     study.claim(
         claim,
         f"in all {len(wins)} cells",
-        f"in {wins.sum()}",
+        f"in {wins.sum()} of {len(wins)}",
         holds=bool(wins.all()),
         note=f"Behind by over two standard errors in {(~behind).sum()}. {note}".strip(),
     )

@@ -6,17 +6,11 @@ import pytest
 from scipy.stats import pearsonr
 
 import harness
-from harness.plugins.catalog import names, read_conf
 from harness.stats.correlation import pearson
 from harness.stats.imputation import imputed
 from harness.stats.robust import robust_correlation
 
-METHODS = [
-    name for name in names("method") if "impute" in read_conf("method", name).get("options", ())
-]
-METHODS = [
-    name for name in ("mrpc", "pc", "pc_conservative", "mmhc", "correlation") if name in METHODS
-]
+METHODS = ["mrpc", "pc", "pc_conservative", "mmhc", "correlation"]
 
 
 @pytest.fixture(scope="module")
