@@ -6,6 +6,7 @@ needs: [phenotypes]
 uses: [genotypes, instruments]
 tolerates: [constant, duplicate_genotypes, missing_genotypes]
 options:
+  instruments: {default: true, help: "use each gene's listed cis variants, if the data have them"}
   order: {default: auto, choices: [auto, always, never], help: "whether to fit a causal order; auto does, unless variants act on their genes' targets without changing the genes"}
   chains: {default: 3, min: 1, max: 1000, help: independent runs of the sampler; more give steadier probabilities}
   sweeps: {default: 14, min: 1, max: 100000, help: "sweeps that each chain keeps, after six to warm up"}

@@ -21,7 +21,13 @@ UNORDERED = (
 
 
 def mrorder(
-    data: Dataset, rng: np.random.Generator, *, order: str, chains: int, sweeps: int
+    data: Dataset,
+    rng: np.random.Generator,
+    *,
+    instruments: bool,
+    order: str,
+    chains: int,
+    sweeps: int,
 ) -> Network:
     notes = []
     if (outlying := _outlying(data.phenotypes.T)).any():
@@ -30,7 +36,7 @@ def mrorder(
             f"Left out {outlying.sum():,} samples that are extreme in most genes: {names}."
         )
         data = data.take(~outlying)
-    links, source = links_of(data)
+    links, source = links_of(data if instruments else data.replace(instruments=None))
     if order == "never" and not links.splits:
         raise Unsuitable("mrorder needs instruments to do without an order.")
 

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from harness.graphs.orientation import equivalence_class
 from harness.model import Dataset, Network
 from harness.model.names import pick
 from methods.mrorder.links import Links, Source
@@ -34,7 +35,7 @@ def network_of(
     tested = None
     if ordered:
         joined = scores + scores.T
-        calls = (joined > CALLED) & (scores > (1 - DIRECTED) * joined)
+        calls = (joined > CALLED) & ((scores > (1 - DIRECTED) * joined) | _open(scores, variants))
         np.minimum(joined, 1, out=joined)
     else:
         joined, calls = scores, scores > CALLED
@@ -54,6 +55,16 @@ def network_of(
         extras={"confounded": confounded},
         notes=notes,
     )
+
+
+def _open(scores: np.ndarray, variants: int) -> np.ndarray:
+    """The likeliest graph's edges that fit as well reversed: only the prior could direct them."""
+    likeliest = (scores + scores.T > CALLED) & (scores > scores.T)
+    if variants:  # variants in linkage share one effect's probability
+        held = np.flatnonzero(scores[:variants].sum(axis=0) > CALLED)
+        likeliest[scores[:variants, held].argmax(axis=0), held] = True
+    marks = equivalence_class(likeliest, variants)
+    return marks & marks.T
 
 
 @dataclass

@@ -1,0 +1,165 @@
+import itertools
+
+import numba
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import harness
+from methods.mrorder import elementary
+from methods.mrorder.families import new_families, weigh_families
+from methods.mrorder.links import links_of, regulator
+from methods.mrorder.orders import move_genes
+
+
+def gene_edges(network):
+    edges = network.edges
+    return edges[edges["kind"] == "gene"].set_index(["source", "target"])
+
+
+def scored(*overrides, replicates=1, **options):
+    sets = [harness.simulate(*overrides, replicate=k) for k in range(replicates)]
+    return [harness.score(harness.infer("mrorder", d, **options), truth) for d, truth in sets]
+
+
+def test_the_fast_logarithm_and_exponential_have_six_digits():
+    log, exp = numba.njit(lambda x: elementary.log(x)), numba.njit(lambda x: elementary.exp(x))
+    for x in np.geomspace(1e-12, 1e6, 200):
+        assert log(x) == pytest.approx(np.log(x), rel=1e-6, abs=1e-6)
+    for x in np.linspace(-39, 0, 200):
+        assert exp(x) == pytest.approx(np.exp(x), rel=5e-6)
+    assert exp(-1e30) == 0
+
+
+def test_moving_genes_gives_the_exact_posterior_over_orders():
+    cell = "topology=random", "topology.genes=4", "topology.instrumented=1", "data.n=150"
+    links, _ = links_of(harness.simulate(*cell)[0])
+    assert links.splits == 4 and links.anchors
+    size, weight = len(links.correlation), 20.0
+    prior = np.linspace(-2, -1, size, dtype=np.float32)
+    families, parents = new_families(4, 8), np.full((4, 8), -1)
+    choices = []
+    for gene in range(4):
+        others = [link for link in range(size) if regulator(links, link) != gene]
+        families.shortlist[gene], families.sizes[gene] = others[:7] + others[-1:], 8
+        work = np.empty((33, 33, 256), np.float32)
+        weigh_families(links, families, gene, parents[gene], prior, weight, work)
+        choices.append(list(by_least_squares(links, gene, families.shortlist[gene], prior, weight)))
+
+    exact, total = np.zeros((4, size)), 0
+    for order in itertools.permutations(range(4)):
+        chances, product = np.zeros((4, size)), 1
+        for place, gene in enumerate(order):
+            allowed = [row for row in choices[gene] if row[1] <= {*order[:place]}]
+            for family, _, odds in allowed:
+                chances[gene, family] += odds
+            chances[gene] /= (summed := sum(row[2] for row in allowed))
+            product *= summed
+        exact, total = exact + product * chances, total + product
+
+    rng, sampled = np.random.default_rng(0), np.zeros((2000, 4, size), np.float32)
+    places = rng.random(4)
+    for belief in sampled:
+        move_genes(links, families, rng, places, parents.copy(), belief)
+    assert sampled.mean(axis=0) == pytest.approx(exact / total, abs=0.02)
+
+
+def by_least_squares(links, gene, shortlist, prior, weight):
+    """Every subset that uses no regulator twice: its links, its regulators and its weight."""
+    r = links.correlation.astype(float)
+    for subset in range(256):
+        family = [link for bit, link in enumerate(shortlist) if subset >> bit & 1]
+        sources = [regulator(links, link) for link in family if regulator(links, link) >= 0]
+        if len(sources) == len({*sources}):
+            columns = family + [link - 4 for link in family if 4 <= link < 8]
+            inverse = np.linalg.pinv(r[np.ix_(columns, columns)], 1e-5)
+            left = 1 - r[gene, columns] @ inverse @ r[gene, columns]
+            yield family, {*sources}, np.exp(prior[family].sum()) * left**-weight
+
+
+@pytest.mark.parametrize("instruments", [True, False])
+@pytest.mark.parametrize("topology", ["m1", "m2", "m4", "multiparent", "star", "layered"])
+def test_clear_data_give_the_true_graph(topology, instruments):
+    [score] = scored(f"topology={topology}", "data.n=3000", instruments=instruments)
+    assert score["directed_f1"] == 1
+
+
+def test_without_variants_a_chain_is_joined_but_not_directed():
+    values = np.random.default_rng(1).standard_normal((500, 3)).cumsum(axis=1)
+    edges = gene_edges(harness.infer("mrorder", harness.Dataset(values)))
+    assert sorted(edges.index) == [("T1", "T2"), ("T2", "T3")]
+    assert not edges["directed"].any() and (edges["probability"] > 0.99).all()
+
+
+@pytest.mark.parametrize("instruments", [True, False])
+def test_a_confounded_pair_is_reported_and_not_joined(instruments):
+    data, _ = harness.simulate(
+        "topology=pair", "topology.effect=0", "topology.rho=0.9", "data.n=2000"
+    )
+    network = harness.infer("mrorder", data, instruments=instruments)
+    assert gene_edges(network).empty
+    [row] = network.tables["confounded"].to_dict("records")
+    assert {row["gene"], row["other"]} == {"T1", "T2"} and row["probability"] > 0.9
+
+
+@pytest.mark.parametrize("rho", [-0.9, 0, 0.9])
+def test_the_effect_is_free_of_confounding(rho):
+    data, _ = harness.simulate(
+        "topology=pair", "topology.effect=0.5", f"topology.rho={rho}", "data.n=20000"
+    )
+    sd = dict(zip(data.phenotype_names, data.phenotypes.std(axis=0)))
+    effect = gene_edges(harness.infer("mrorder", data))["effect"]
+    assert effect.to_dict() == {("T1", "T2"): pytest.approx(0.5 * sd["T1"] / sd["T2"], abs=0.04)}
+
+
+@settings(max_examples=10)
+@given(st.integers(0, 2**32), st.booleans())
+def test_the_order_names_and_units_of_columns_change_nothing(seed, instruments):
+    data, _ = harness.simulate("topology=random", "topology.genes=6", "data.n=80")
+    rng = np.random.default_rng(seed)
+    shuffled = data.select(rng.permutation(data.names).tolist())
+    alias = {name: f"x{number}" for name, number in zip(data.names, rng.permutation(1000))}
+    scales = rng.choice([-1, 1], 6) * 10 ** rng.uniform(-3, 3, 6)
+    changed = harness.Dataset(
+        (shuffled.phenotypes + 7) * scales,
+        2 - shuffled.genotypes,
+        phenotype_names=[alias[name] for name in shuffled.phenotype_names],
+        variant_names=[alias[name] for name in shuffled.variant_names],
+        instruments={alias[g]: [alias[v] for v in own] for g, own in data.instruments.items()},
+    )
+    first, second = (harness.infer("mrorder", d, instruments=instruments) for d in (data, changed))
+    nodes = [second.names.index(alias[name]) for name in first.names]
+    assert second.scores[np.ix_(nodes, nodes)] == pytest.approx(first.scores, abs=1e-4)
+
+
+def test_outlying_samples_are_left_out_and_named():
+    data, truth = harness.simulate("topology=layered", "data.outliers=10")
+    network = harness.infer("mrorder", data)
+    assert "Left out 10 samples" in network.notes[0]
+    assert harness.score(network, truth)["directed_f1"] == 1
+
+
+def test_more_genes_than_samples():
+    [score] = scored("topology=scale_free", "topology.genes=120", "data.n=80", chains=1)
+    assert score["precision"] > 0.7 and score["recall"] > 0.4
+
+
+def test_missing_constant_and_repeated_variants_are_borne():
+    data, _ = harness.simulate("topology=star", "data.n=1000")
+    calls = np.column_stack([data.genotypes, data.genotypes, np.ones(1000), np.full(1000, np.nan)])
+    calls[::3, :2] = np.nan
+    flawed = harness.Dataset(data.phenotypes, calls, phenotype_names=data.phenotype_names)
+    edges = gene_edges(harness.infer("mrorder", flawed))
+    assert sorted(edges.index) == [("T1", f"T{k}") for k in range(2, 6)]
+
+
+def test_the_order_is_dropped_only_where_levels_mislead():
+    data, truth = harness.simulate("topology=dream", "topology.genes=140", "data.n=300")
+    auto, ordered = (harness.infer("mrorder", data, order=order) for order in ("auto", "always"))
+    assert "no causal order" in auto.notes[0] and not ordered.notes
+    assert harness.score(auto, truth)["aupr"] > harness.score(ordered, truth)["aupr"] + 0.1
+    confounded, _ = harness.simulate("topology=random", "data.confounders=3")
+    assert not harness.infer("mrorder", confounded).notes
+    with pytest.raises(harness.InputError, match="needs instruments"):
+        harness.infer("mrorder", data, order="never", instruments=False)
