@@ -1,0 +1,127 @@
+"""The figures and tables of the `mrorder_*` experiments."""
+
+from __future__ import annotations
+
+import numpy as np
+import pandas as pd
+
+import harness
+
+NULL_GRAPHS = ("m0", "m3")
+UNDIRECTED_GRAPH = "m4"  # both directions of its edge are true, so neither has a probability
+LEVEL = 0.025  # of each direction of a pair without an edge
+
+
+def report_grid(page: harness.Page, results: harness.Results) -> None:
+    means = results.means("f1", "directed_f1", "fpr")
+    null = means["topology"].isin(NULL_GRAPHS)
+    table = means[~null].groupby("method", sort=False)[["f1", "directed_f1"]].mean()
+    table["error"] = 1 - table["f1"]
+    table["null_fpr"] = means[null].groupby("method")["fpr"].mean()
+    caption = "Means over the cells with an edge between genes; null_fpr is over m0 and m3."
+    page.heading("The whole grid")
+    page.table(table.reset_index(), "grid", caption)
+    joined = results.summary[~results.summary["topology"].isin(NULL_GRAPHS)]
+    _draw_panels(page, results, joined, "f1", "data.n", "data.signal")
+    scores = results.table("scores")
+    ours = scores["method"].str.startswith("mrorder") & (scores["topology"] != UNDIRECTED_GRAPH)
+    _draw_calibration(page, scores[ours])
+
+
+def report_networks(page: harness.Page, results: harness.Results) -> None:
+    page.heading("By the size of the network")
+    _draw_panels(page, results, results.summary, "directed_f1", "topology.genes", "topology")
+    for metric in ("directed_f1", "seconds"):
+        _add_table(page, results, metric)
+
+
+def report_dream(page: harness.Page, results: harness.Results) -> None:
+    page.heading("By the density of the network")
+    _draw_panels(page, results, results.summary, "aupr", "topology.density", "data.n")
+    for metric in ("aupr", "seconds"):
+        _add_table(page, results, metric)
+
+
+def report_calibration(page: harness.Page, results: harness.Results) -> None:
+    scores = results.table("scores")
+    _draw_calibration(page, scores[scores["method"].str.startswith("mrorder")])
+
+
+def report_pair(page: harness.Page, results: harness.Results) -> None:
+    means, scores = results.means("fpr"), results.table("scores")
+    keys = ["method", "topology.rho"]
+    table = means[means["topology.effect"] == 0].set_index(keys)[["fpr"]]
+    if table.empty or len(table) == len(means):
+        return
+    table["power"] = scores.groupby(keys)[scores.columns].apply(_matched_power)
+    page.heading("False edges and power")
+    page.table(
+        table.reset_index().sort_values(keys),
+        "pair",
+        "fpr is the share of pairs without an effect that are called. Power is the mean over the "
+        f"effects, at the score that {LEVEL:.1%} of either direction pass when there is none.",
+    )
+
+
+def _matched_power(scores: pd.DataFrame) -> float:
+    """Ties at the threshold pass in the proportion that makes the level exact."""
+    counts = scores.pivot_table(["true", "false"], "score", "topology.effect", "sum", 0)[::-1]
+    passed = counts.cumsum() / counts.sum()
+    power = passed["true"].drop(columns=0).mean(axis=1)
+    return float(np.interp(LEVEL, [0, *passed["false"][0]], [0, *power]))
+
+
+def _add_table(page: harness.Page, results: harness.Results, metric: str) -> None:
+    means = results.means(metric)
+    cells = [
+        ", ".join(f"{key.rpartition('.')[2]}={row[key]}" for key in results.varied)
+        for row in means.to_dict("records")
+    ]
+    table = means.assign(cell=cells).pivot_table(metric, "method", "cell", sort=False)
+    page.table(table.reset_index(), metric, f"{results.describe(metric)['label']}: the mean.")
+
+
+def _draw_panels(
+    page: harness.Page,
+    results: harness.Results,
+    summary: pd.DataFrame,
+    metric: str,
+    x: str,
+    across: str,
+) -> None:
+    if summary.empty or not {x, across} <= set(summary.columns):
+        return
+    styles, label = harness.method_styles(results.methods), results.describe(metric)["label"]
+    groups = summary[summary["metric"] == metric].groupby(across, sort=False)
+    figure, axes = harness.new_figure(1, len(groups), (3.0, 2.6), sharey=True)
+    for panel, (value, rows) in zip(axes.flat, groups):
+        harness.draw_lines(panel, rows, x, styles)
+        panel.set(title=f"{across}={value}", xlabel=x, ylim=(0, 1.02))
+    axes[0, 0].set_ylabel(label)
+    harness.add_legend(figure, styles)
+    page.figure(figure, f"mrorder_{metric}", f"{label}, with 95% Monte Carlo intervals.")
+
+
+def _draw_calibration(page: harness.Page, scores: pd.DataFrame) -> None:
+    scores = scores[scores["score"] >= 0]
+    if scores.empty:
+        return
+    edges = scores["true"] + scores["false"]
+    counts = scores.assign(edges=edges, given=edges * scores["score"])
+    counts["level"] = counts["score"].round(1)
+    table = counts.groupby(["method", "level"])[["edges", "given", "true"]].sum()
+    table[["given", "right"]] = table[["given", "true"]].div(table["edges"], axis=0)
+    table = table.drop(columns="true").reset_index()
+
+    styles = harness.method_styles(table["method"].unique())
+    figure, axes = harness.new_figure(panel=(3.2, 3.1))
+    panel = axes[0, 0]
+    panel.fill_between([0, 1], [-0.05, 0.95], [0.05, 1.05], color="#DDDDDD", lw=0)
+    for method, rows in table.groupby("method"):
+        panel.plot(rows["given"], rows["right"], clip_on=False, **styles[method])
+    panel.set(xlim=(0, 1), ylim=(0, 1), xlabel="Probability given", ylabel="Share that are right")
+    harness.add_legend(figure, styles)
+    page.heading("Calibration")
+    caption = "Directed edges, by their probability to the nearest tenth. The band is ±0.05."
+    page.figure(figure, "calibration", caption)
+    page.table(table, "calibration", "The same, with the number of edges at each level.")
