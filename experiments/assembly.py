@@ -85,7 +85,9 @@ def groups(study: harness.Study) -> None:
     options = {"assembly.by_group": True, "assembly.top": TOP_MODULES}
     rows = _own_modules(study, "groups", options, one_sided).replicates
     shares = rows.groupby("data.n")[["rewired", "intact"]]
-    table = shares.mean().join(shares.sem(), rsuffix=" SE").reset_index().rename(columns=HEADINGS)
+    table = (
+        shares.mean().join(shares.sem().add_suffix(" SE")).reset_index().rename(columns=HEADINGS)
+    )
     study.page.table(
         table,
         "groups",

@@ -121,7 +121,7 @@ def _add_group_networks(page: Page, cases: pd.DataFrame, controls: pd.DataFrame)
         return
     layout = lay_out(dict.fromkeys(name for arc in both for name in arc), both)
     fills = dict.fromkeys(layout.names, COLOURS["grey"]) if layout.clusters else None
-    figure, axes = new_figure(1, 2, (5, 5 * layout.inches[1] / layout.inches[0]))
+    figure, axes = new_figure(1, 2, (5, min(5 * layout.inches[1] / layout.inches[0], 7)))
     for panel, title, own, every, other, colour in zip(
         axes[0], ("Cases", "Controls"), drawn, arcs, map(set, arcs[::-1]), CHANGES.values()
     ):

@@ -38,6 +38,12 @@ def test_the_answer_does_not_depend_on_how_the_work_is_shared(study, monkeypatch
     assert map_eqtls(data, data.modules) == whole
 
 
+def test_a_genes_units_do_not_count(study):
+    data, columns = study[0], study[0].columns.copy()
+    columns[-20::2] *= 1000
+    assert map_eqtls(data.replace(columns), data.modules) == map_eqtls(data, data.modules)
+
+
 def test_missing_calls_count_as_the_mean(study):
     data, columns = study[0], study[0].columns.copy()
     variants = len(data.variant_names)
