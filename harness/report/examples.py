@@ -13,7 +13,7 @@ MOST_EXAMPLES = 9
 def example_cells(results: Results, tally: pd.DataFrame) -> dict[str, pd.DataFrame]:
     """By title, the units of the middle cell of each topology, among the cells in this tally."""
     units = results.units[results.units["unit"].isin(tally["unit"])]
-    examples = {}
+    examples: dict[str, pd.DataFrame] = {}
     for _, own in units.groupby(["topology", "data"], sort=False, dropna=False):
         keys = [key for key in results.varied if own[key].nunique() > 1]
         for key in keys:
