@@ -15,7 +15,6 @@ SIZES = [5, 10, 25]  # samples a group in Figure 6 and Table 1
 USUAL = 24  # and elsewhere
 TOTAL_EFFECTS = {"g9": 3, "g10": -1.3, "g11": -0.015, "g12": 2.9985, "g13": -1.3}
 OTHERS = ("g1", "g2", "g3", "g5", "g4", "g7", "g8")
-RED, BLACK = "#D55E00", "#222222"
 LOG_B = "log₁₀ Bayes factor"
 
 
@@ -25,10 +24,11 @@ def figure3(study: harness.Study) -> None:
     rows = _gene_sweep(study, "pairs", *arguments, "topology.variance=low,high")
     log_b = rows.groupby(["topology.variance", "topology.relation"])["log10_b.X"]
     figure, axes = harness.new_figure(1, 2, (2.6, 2.6), sharey=True)
+    red, black = harness.COLOURS["red"], harness.COLOURS["black"]
     titles = {"low": "SDs 0.09 and 0.15", "high": "SDs 0.3 and 0.5"}
     for panel, (variance, title) in zip(axes[0], titles.items()):
         down, other = (log_b.get_group((variance, side)) for side in ("downstream", "upstream"))
-        _boxes(panel, {"downstream": (down, RED), "correlated": (other, BLACK)})
+        _boxes(panel, {"downstream": (down, red), "correlated": (other, black)})
         panel.set_title(title)
     axes[0, 0].set_ylabel(LOG_B)
     caption = f"X downstream of G, or only correlated with it; {USUAL} samples a group."
@@ -51,9 +51,10 @@ def figure5(study: harness.Study) -> None:
     rows = _graph_sweep(study)
     rows = rows[rows["data.n"] == USUAL]
     figure, axes = harness.new_figure(panel=(6, 2.8))
-    colours = dict.fromkeys(OTHERS, BLACK) | dict.fromkeys(TOTAL_EFFECTS, RED)
+    red, black = harness.COLOURS["red"], harness.COLOURS["black"]
+    colours = dict.fromkeys(OTHERS, black) | dict.fromkeys(TOTAL_EFFECTS, red)
     _boxes(axes[0, 0], {gene: (rows[f"log10_b.{gene}"], c) for gene, c in colours.items()})
-    axes[0, 0].axhline(CUT, color=BLACK, linestyle=":", linewidth=0.8)
+    axes[0, 0].axhline(CUT, color=black, linestyle=":", linewidth=0.8)
     axes[0, 0].set_ylabel(LOG_B)
     caption = f"Upstream and correlated genes in black, downstream ones in red; {USUAL} a group."
     study.page.figure(figure, "figure5", f"{caption} The dotted line is the paper's cut.")

@@ -19,6 +19,7 @@ from .report.graph import draw_network as draw_network
 from .report.lines import draw_lines as draw_lines
 from .report.markers import report_markers as report_markers
 from .report.page import Page as Page
+from .report.style import COLOURS as COLOURS
 from .report.style import add_legend as add_legend
 from .report.style import method_styles as method_styles
 from .report.style import new_figure as new_figure

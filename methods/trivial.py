@@ -3,10 +3,11 @@
 from typing import Any
 
 import numpy as np
-from scipy.special import betainc, stdtrit
+from scipy.special import stdtrit
 
 from harness.model import Dataset, Network
 from harness.stats.correlation import correlation_of
+from harness.stats.tails import correlation_p
 
 MOST_LOGGED = 500  # with more genes, the log keeps only the significant pairs
 
@@ -22,7 +23,7 @@ def correlation(data: Dataset, *, alpha: float, beta: float) -> Network:
 
     def log() -> dict[str, Any]:
         x, y = np.nonzero(np.triu(calls | (count <= MOST_LOGGED), 1))
-        p = betainc(df / 2, 0.5, np.maximum(1 - strength[x, y] ** 2, 0))
+        p = correlation_p(strength[x, y] ** 2, df)
         names = np.array(data.phenotype_names, dtype=object)
         pairs = {"test": np.arange(len(p)) + 1, "x": names[x], "y": names[y], "given": ""}
         return pairs | {"p": p, "level": level, "dependent": calls[x, y]}

@@ -18,7 +18,6 @@ RHOS = (-0.9, -0.5, -0.2, 0, 0.2, 0.5, 0.9)
 EFFECTS = (-0.7, -0.5, -0.3, -0.15, -0.05, -0.025, 0, 0.025, 0.05, 0.15, 0.3, 0.5, 0.7)
 PACKAGE, DEFAULT = "mrggi(test=package)", "mrggi(test=clr)"
 OURS, RERUN, CLR = "Ours, package's test", "R package, rerun", "Ours, default test"
-BLACK, RED, BLUE, GREEN = "#222222", "#D55E00", "#0072B2", "#009E73"
 LINES = "Solid: the package's test. Dashed: our default. Circles: the R package, rerun 200 times."
 
 
@@ -27,11 +26,12 @@ def figure2(study: harness.Study) -> None:
     sizes = _swept("cis", COUNTS + STRENGTHS), "topology.effect=0"
     rates = _false_positives(study, "instruments", "topology.cis", "fig2", *sizes)
     figure, axes = harness.new_figure(2, 3, sharex=True, sharey=True)
-    colours = {OURS: BLUE, RERUN: BLACK, CLR: GREEN}
+    colours = _coloured({OURS: "blue", RERUN: "black", CLR: "green"})
+    red = harness.COLOURS["red"]
     for panel, (cis, rows) in zip(axes.flat, rates.groupby("topology.cis", sort=False)):
         for place, (name, colour) in enumerate(colours.items()):
             panel.bar(np.arange(3) + 0.27 * (place - 1), rows[name], 0.25, color=colour)
-        panel.hlines(rows["level"], np.arange(3) - 0.45, np.arange(3) + 0.45, color=RED)
+        panel.hlines(rows["level"], np.arange(3) - 0.45, np.arange(3) + 0.45, color=red)
         panel.set(
             title=f"Effects {cis[1:-1].replace(',', ', ')}",
             xticks=range(3),
@@ -41,7 +41,7 @@ def figure2(study: harness.Study) -> None:
     figure.supxlabel("Level", size=9)
     figure.supylabel("False-positive rate", size=9)
     bars = {name: {"color": colour, "linewidth": 6} for name, colour in colours.items()}
-    harness.add_legend(figure, bars | {"Nominal": {"color": RED}})
+    harness.add_legend(figure, bars | {"Nominal": {"color": red}})
     study.page.figure(
         figure, "figure2", "Neither gene affects the other. The rerun has 1,000 data sets a panel."
     )
@@ -64,7 +64,7 @@ def table1(study: harness.Study) -> None:
 def figure3(study: harness.Study) -> None:
     """Holds if power at an effect of ±0.7 is at least 0.8 for every ρ."""
     rows = _power(study, "power", _swept("rho", RHOS))
-    colours = {0: BLACK, 0.2: RED, 0.5: BLUE, 0.9: GREEN}
+    colours = _coloured({0: "black", 0.2: "red", 0.5: "blue", 0.9: "green"})
     figure, axes = harness.new_figure(1, 2, (3.2, 2.6), sharey=True)
     for panel, sign in zip(axes[0], (1, -1)):
         _curves(panel, rows, "fig3", "topology.rho", {sign * rho: c for rho, c in colours.items()})
@@ -88,7 +88,7 @@ def figure3(study: harness.Study) -> None:
 def figure4(study: harness.Study) -> None:
     """Holds if mean power at effects of ±0.15 or more rises by two standard errors at each step."""
     rows = _power(study, "counts", f"topology.cis={FIVE}", _swept("instruments", (1, 3, 5)))
-    colours: dict[float, str] = {1: BLACK, 3: RED, 5: BLUE}
+    colours = _coloured({1: "black", 3: "red", 5: "blue"})
     figure, axes = harness.new_figure(panel=(4, 2.8))
     _curves(axes[0, 0], rows, "fig4", "topology.instruments", colours)
     harness.add_legend(figure, {f"Top {k}": {"color": c} for k, c in colours.items()})
@@ -123,6 +123,10 @@ def rejections(result: harness.Network, truth: harness.Truth) -> dict[str, float
     first, p = result.names.index("T1"), result.details["p"]
     forward = {name: p[first, 1 - first] < level for name, level in LEVELS.items()}
     return forward | {"reverse_05": p[1 - first, first] < 0.05}
+
+
+def _coloured(names: dict[Any, str]) -> dict[Any, str]:
+    return {key: harness.COLOURS[name] for key, name in names.items()}
 
 
 def _swept(option: str, values: Iterable[object]) -> str:

@@ -8,7 +8,6 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 from scipy.linalg import eigh
-from scipy.special import betainc
 
 from harness.analysis.edges import SAME, as_columns, fate, marks_of, with_columns
 from harness.analysis.sets import Run
@@ -19,6 +18,7 @@ from harness.model.preparation import mean_filled
 from harness.plugins.method import Map
 from harness.stats.correlation import unit_rows
 from harness.stats.multiple import adjust
+from harness.stats.tails import correlation_p
 
 COMPONENTS = 10
 FDR, LEAST_R = 0.05, 0.3
@@ -107,7 +107,7 @@ def _associations(data: Dataset, scores: np.ndarray, names: tuple[str, ...]) -> 
     n = seen.sum(axis=1, keepdims=True).clip(3)
     squares = seen @ (scores**2).T - (seen @ scores.T) ** 2 / n
     r = unit_rows(mean_filled(data.columns)) @ scores.T / np.sqrt(squares.clip(1e-300))
-    p = betainc((n - 2 - data.adjusted_for).clip(1) / 2, 0.5, (1 - r * r).clip(0))
+    p = correlation_p(r * r, (n - 2 - data.adjusted_for).clip(1))
     q = adjust(p, "fdr")
     kept = np.nonzero((q <= FDR) & (abs(r) > LEAST_R))
     labels = {"column": pick(data.names, kept[0]), "component": pick(names, kept[1])}

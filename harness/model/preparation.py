@@ -8,6 +8,7 @@ from harness.errors import InputError, Unsuitable, listing
 from harness.model.dataset import Dataset
 from harness.model.names import pick
 from harness.stats.columns import column_flaws
+from harness.stats.tails import correlation_p
 
 CIS_WINDOW = 1_000_000
 LEAD_LEVEL = 0.05  # for a gene's best variant, after Bonferroni's correction over its window
@@ -88,8 +89,6 @@ def lead_variants(data: Dataset, notes: list[str], window: int = CIS_WINDOW) -> 
 
     The best of many null variants would look like an effect, and orient edges by chance.
     """
-    from scipy.special import betainc
-
     assert data.positions is not None
     windows = data.positions.cis(data.phenotype_names, data.variant_names, window)
     basis = _basis(np.empty((data.n, 0)) if data.covariates is None else data.covariates)
@@ -110,7 +109,7 @@ def lead_variants(data: Dataset, notes: list[str], window: int = CIS_WINDOW) -> 
         squares = (variants[rows] @ trait) ** 2
         if len(rows) and squares.any():
             best = int(np.argmax(squares.round(12)))
-            p = betainc(freedom / 2, 0.5, max(1 - squares[best], 0))
+            p = correlation_p(squares[best], freedom)
             if p * np.count_nonzero(squares) <= LEAD_LEVEL:
                 leads[gene] = int(cis[best])
     kept = pick(data.variant_names, np.unique(np.array([*leads.values()], dtype=np.int64)))
@@ -174,12 +173,14 @@ def _with_values(
 
 
 def mean_filled(variables: np.ndarray) -> np.ndarray:
-    """Each row's gaps hold its mean."""
+    """Each row's gaps hold its mean. A constant row stays exactly constant."""
     missing = np.isnan(variables)
     if not missing.any():
         return variables
     filled = np.where(missing, 0, variables)
     means = filled.sum(axis=1) / np.maximum((~missing).sum(axis=1), 1)
+    means = np.fmax(means, np.fmin.reduce(variables, axis=1))
+    means = np.fmin(means, np.fmax.reduce(variables, axis=1))
     np.copyto(filled, means[:, None], where=missing)
     return filled
 

@@ -11,8 +11,8 @@ from typing import NamedTuple
 import numpy as np
 
 from harness.stats.bits import count_both
-from harness.stats.chi_squared import log_chi2_tail
 from harness.stats.jit import inline_kernel, integer, kernel
+from harness.stats.tails import log_chi2_tail
 
 SAMPLES_A_CELL = 5
 

@@ -1,6 +1,7 @@
-"""Tail probabilities as natural logarithms, which do not underflow."""
+"""Tail probabilities. The kernels give natural logarithms, which do not underflow."""
 
 import math
+from typing import Any
 
 import numpy as np
 
@@ -8,6 +9,13 @@ from harness.stats.jit import inline_kernel, kernel
 
 PRECISION = 1e-13
 MOST_TERMS = 100_000
+
+
+def correlation_p(squares: Any, df: Any) -> Any:
+    """The t-test's two-sided p-value for squared correlations; numbers or arrays."""
+    from scipy.special import betainc
+
+    return betainc(df / 2, 0.5, np.maximum(1 - squares, 0))
 
 
 @inline_kernel
@@ -34,6 +42,35 @@ def log_normal_tail(z: float) -> float:
         return math.log(math.erfc(abs(z) / math.sqrt(2)))
     u = 1 / (z * z)
     return math.log(math.sqrt(2 * u / math.pi) * (1 - u * (1 - 3 * u * (1 - 5 * u)))) - z * z / 2
+
+
+@kernel
+def log_chi2_tail(statistic: float, df: int) -> float:
+    """ln of the χ² upper tail, from the finite series that a whole number of freedoms allows."""
+    half = statistic / 2
+    if df <= 0 or half <= 0:
+        return 0.0
+    if df == 2:
+        return -half
+    if df == 1 and half < 600:
+        return math.log(math.erfc(math.sqrt(half)))
+    # The tail is e^-half times a sum of powers of half, of which an odd df's first is erfc's.
+    if df % 2 == 0:
+        total, term, power = 0.0, 1.0, 0.0
+    else:
+        if half < 600:
+            total = math.erfc(math.sqrt(half)) * math.exp(half)
+        else:  # where erfc underflows
+            total = (1 - (0.5 - (0.75 - 1.875 / half) / half) / half) / math.sqrt(math.pi * half)
+        term, power = 2 * math.sqrt(half / math.pi), 0.5
+    scale = -half
+    for _ in range(df // 2):
+        total += term
+        power += 1
+        term *= half / power
+        if total > 1e200:
+            total, term, scale = total * 1e-200, term * 1e-200, scale + 200 * math.log(10)
+    return min(math.log(total) + scale, 0.0)
 
 
 @kernel

@@ -62,6 +62,11 @@ def moments(genes: np.ndarray, second: np.ndarray, samples: np.ndarray) -> Momen
     return Moments(*_moments(genes, second[samples], np.flatnonzero(samples)))
 
 
+def constant(wild: Moments, mutant: Moments) -> np.ndarray:
+    """Whether each gene has one value in both groups."""
+    return (wild.xx + mutant.xx == 0) & np.isclose(wild.x, mutant.x, rtol=1e-12, atol=0)
+
+
 def reasons(faults: Mapping[str, np.ndarray]) -> tuple[np.ndarray, np.ndarray]:
     """Each gene's first fault in words, or "", and whether it has one."""
     codes = np.zeros(len(next(iter(faults.values()))), np.int64)

@@ -9,6 +9,7 @@ from harness.model import Dataset, Targets
 from harness.stats.multiple import adjust
 from harness.stats.tails import log_t_tails
 from methods.knockout.groups import (
+    constant,
     knocked_out_samples,
     moments,
     reasons,
@@ -33,8 +34,8 @@ def limma(data: Dataset, *, fdr: float) -> Targets:
     t = change / np.sqrt(variance * (1 / wild.n + 1 / mutant.n))
     log_p = log_t_tails(t, np.minimum(df + prior_df, df.sum()))
 
-    constant = (squares == 0) & np.isclose(wild.x, mutant.x, rtol=1e-12, atol=0)
-    reason, untested = reasons({"constant": constant, "too few samples": np.isnan(log_p)})
+    faults = {"constant": constant(wild, mutant), "too few samples": np.isnan(log_p)}
+    reason, untested = reasons(faults)
     genes, vectors = data.phenotype_names, [change, t, log_p, reason, untested]
     if data.knockout is not None:
         column, genes = split_genes(data)

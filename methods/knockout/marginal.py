@@ -13,6 +13,7 @@ from harness.stats.tails import log_beta_cdf, log_t_tails
 from methods.knockout.groups import (
     FEWEST_WILD_TYPES,
     Moments,
+    constant,
     knocked_out_samples,
     moments,
     reasons,
@@ -39,11 +40,10 @@ def marginal_ko(data: Dataset, *, fdr: float, cut: float | None, functional: boo
     p = _p_values(wild, mutant, data.adjusted_for)
     notes = () if functional else _doubts(str(data.knockout), wild, mutant, p, column)
     too_few = (wild.n < FEWEST_WILD_TYPES) | (mutant.n < 1) | (wild.gg == 0)
-    flat = wild.xx + mutant.xx == 0
     faults = {
         "too few samples": too_few | (wild.n + mutant.n - 2 <= data.adjusted_for),
-        "constant": flat & np.isclose(wild.x, mutant.x, rtol=1e-12, atol=0),
-        "constant within each group": flat,
+        "constant": constant(wild, mutant),
+        "constant within each group": wild.xx + mutant.xx == 0,
     }
     reason, untested = (without(vector, column) for vector in reasons(faults))
     log10_b, effect, effect_se, p = (

@@ -13,10 +13,11 @@ import numpy as np
 from harness.errors import InputError
 from harness.limits import require_memory
 from harness.model import Dataset, Network
+from harness.model.preparation import mean_filled
 from harness.stats.correlation import unit_rows
 from harness.stats.multiple import adjust
 from methods.mrggi.estimators import EFFECT, ERROR, LOG_P, STRENGTH
-from methods.mrggi.instruments import choose, complete, linked, resolve
+from methods.mrggi.instruments import choose, linked, resolve
 from methods.mrggi.pairs import TEST_CODES, Roles, Rules, estimate_pairs
 
 NO_LIMITS = np.empty(0)
@@ -59,7 +60,7 @@ def mrggi(
     # The genes, and then the variants that any of them uses.
     used = sorted({*chain(*own, *near)})
     rows = data.columns[[*range(len(data.variant_names), len(data.names)), *used]]
-    rows[genes:] = complete(rows[genes:])
+    rows[genes:] = mean_filled(rows[genes:])
     units = unit_rows(rows)
     row_of = dict(zip(used, range(genes, len(rows))))
     roles = _roles(units, own, near, row_of, cis_effect)
@@ -162,7 +163,7 @@ def _notes(select: str, strong: np.ndarray, own: list[list[int]]) -> tuple[str, 
 def _instrument_table(data: Dataset, own: list[list[int]], cis_effect: float) -> dict[str, Any]:
     genes = np.repeat(np.arange(len(own)), [len(variants) for variants in own])
     variants = np.fromiter(chain(*own), np.int64)
-    calls, levels = complete(data.genotypes.T[variants]), data.phenotypes.T[genes]
+    calls, levels = mean_filled(data.genotypes.T[variants]), data.phenotypes.T[genes]
     effects = np.vecdot(unit_rows(calls), unit_rows(levels))
     return {
         "gene": np.array(data.phenotype_names)[genes],

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from harness.stats.jit import inline_kernel, kernel
-from harness.stats.tails import log_beta_cdf
+from harness.stats.tails import log_beta, log_beta_cdf
 
 # A short and then a long Gauss-Legendre rule on [0, 1], after u = sin²φ, which smooths both ends.
 SHORT, LONG, FEW_INSTRUMENTS = 16, 48, 5
@@ -38,8 +38,7 @@ def log_conditional_p(ratio: float, largest: float, k: int, df: int) -> float:
         cosine = min(excess * largest / (t * (largest - ratio)), 1.0)  # squared
         density = math.exp(-w * df / 2) * math.sqrt(t / (df + t)) ** (k - 2)
         total += WEIGHTS[node] * density * _weight_beyond(cosine, k)
-    scale = math.lgamma((df + k) / 2) - math.lgamma(df / 2) - math.lgamma(k / 2)
-    within = scale - df / 2 * math.log1p(ratio / df) + math.log(reach * total)
+    within = math.log(reach * total) - df / 2 * math.log1p(ratio / df) - log_beta(df / 2, k / 2)
     return min(max(within, beyond) + math.log1p(math.exp(-abs(within - beyond))), 0.0)
 
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from harness.errors import Unsuitable
 from harness.model import Dataset
+from harness.model.preparation import mean_filled
 from harness.stats.correlation import unit_rows
 
 MOST_GIVEN = 30  # a longer list is a cis window, and not a choice of instruments
@@ -69,19 +70,9 @@ def choose(
 
 def linked(data: Dataset, instruments: list[list[int]]) -> list[list[int]]:
     """For each gene, the other variants that correlate beyond chance with one of its own."""
-    units, limit = unit_rows(complete(data.genotypes.T)), 3 / np.sqrt(data.effective_n)
+    units, limit = unit_rows(mean_filled(data.genotypes.T)), 3 / np.sqrt(data.effective_n)
     near = (np.flatnonzero((abs(units[own] @ units.T) > limit).any(axis=0)) for own in instruments)
     return [np.setdiff1d(found, own).tolist() for found, own in zip(near, instruments)]
-
-
-def complete(rows: np.ndarray) -> np.ndarray:
-    """Each missing genotype becomes its variant's mean."""
-    missing = np.isnan(rows)
-    if not missing.any():
-        return rows
-    offsets = rows - np.fmin.reduce(rows, axis=1, keepdims=True)  # a constant row stays exact
-    means = np.nansum(offsets, axis=1) / np.maximum((~missing).sum(axis=1), 1)
-    return np.where(missing, means[:, None], offsets)
 
 
 class _Job:
@@ -92,7 +83,7 @@ class _Job:
 
     def __iter__(self) -> Iterator[np.ndarray]:
         genes, span = self.batch
-        yield complete(self.data.genotypes.T[span])
+        yield mean_filled(self.data.genotypes.T[span])
         yield self.data.phenotypes.T[genes]
         yield np.array([np.isin(span, self.windows[gene]) for gene in genes])
 

@@ -18,9 +18,11 @@ import numpy as np
 
 from harness.limits import require_memory
 from harness.model import Dataset
+from harness.model.preparation import mean_filled
 from harness.stats.correlation import unit_rows
 from harness.stats.jit import inline_kernel, vector_kernel
 from harness.stats.ranks import normal_scores
+from harness.stats.vectors import dot
 
 ALIASED = 1e-4  # a column with less of its variance left repeats the others
 MOST_CIS = 8  # variants in an inherited part
@@ -68,7 +70,7 @@ def links_of(data: Dataset) -> tuple[Links, Source]:
     count, n = len(data.variant_names), data.effective_n
     require_memory(16 * count * len(data.phenotype_names), f"mrorder on {count:,} variants")
     genes = unit_rows(normal_scores(data.columns[count:]))
-    variants = unit_rows(_filled(data.columns[:count]))
+    variants = unit_rows(mean_filled(data.columns[:count]))
     association = ((genes @ variants.T) ** 2).round(12)  # so that repeated columns tie
     strongest = association.max(axis=0)
     if data.instruments:
@@ -110,15 +112,6 @@ def links_of(data: Dataset) -> tuple[Links, Source]:
     return links, Source(ranked, kept)
 
 
-def _filled(variants: np.ndarray) -> np.ndarray:
-    """A missing call becomes the variant's mean."""
-    known = np.isfinite(variants)
-    if known.all():
-        return variants
-    means = variants.sum(axis=1, where=known) / np.maximum(known.sum(axis=1), 1)
-    return np.where(known, variants, means[:, None])
-
-
 def _listed(data: Dataset) -> np.ndarray:
     assert data.instruments is not None
     column = {name: index for index, name in enumerate(data.variant_names)}
@@ -142,14 +135,6 @@ def _signature(units: np.ndarray) -> np.ndarray:
 
 
 @vector_kernel
-def _dot(a: np.ndarray, b: np.ndarray) -> float:
-    total = 0.0
-    for i in range(len(a)):
-        total += a[i] * b[i]
-    return total
-
-
-@vector_kernel
 def _inherited_parts(
     genes: np.ndarray, variants: np.ndarray, candidates: np.ndarray, choices: np.ndarray, n: int
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -168,7 +153,7 @@ def _inherited_parts(
         for variant in range(len(variants)):
             if candidates[gene, variant]:
                 pool[size], variance[size] = variant, 1.0
-                covariance[size] = _dot(variants[variant], genes[gene])
+                covariance[size] = dot(variants[variant], genes[gene])
                 size += 1
         left, price = 1.0, 2 * math.log(max(choices[gene], 1))
         for step in range(MOST_CIS):
@@ -186,17 +171,17 @@ def _inherited_parts(
             for i in range(samples):
                 direction[i] = variants[pool[best], i] * scale
             for earlier in range(step):
-                overlap = _dot(direction, basis[earlier])
+                overlap = dot(direction, basis[earlier])
                 for i in range(samples):
                     direction[i] -= overlap * basis[earlier, i]
             slope = covariance[best] * scale
             for i in range(samples):
                 inherited[gene, i] += slope * direction[i]
             for i in range(size):
-                overlap = _dot(direction, variants[pool[i]])
+                overlap = dot(direction, variants[pool[i]])
                 covariance[i] -= slope * overlap
                 variance[i] -= overlap * overlap
-        length = math.sqrt(_dot(inherited[gene], inherited[gene]))
+        length = math.sqrt(dot(inherited[gene], inherited[gene]))
         for i in range(samples if length else 0):
             inherited[gene, i] /= length
     return inherited, used, strength

@@ -54,6 +54,11 @@ def marker_products(data: Dataset, used: np.ndarray, coding: str) -> tuple[np.nd
     return cross_products(_design(data.columns, used, len(data.variant_names), terms)), terms
 
 
+def lod_ratio(lod: float, n: int) -> float:
+    """The factor by which a marker with this LOD score divides the residual."""
+    return 10 ** min(2 * lod / n, 300)
+
+
 def marker_table(
     mask: np.ndarray, variants: Sequence[str], traits: Sequence[str]
 ) -> dict[str, Any]:

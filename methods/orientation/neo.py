@@ -6,10 +6,10 @@ import numpy as np
 
 from harness.errors import Unsuitable
 from harness.model import Dataset, Network
-from harness.stats.chi_squared import log_chi2_tail
 from harness.stats.correlation import correlation_of
 from harness.stats.jit import integer, kernel
 from harness.stats.least_squares import coefficients, factorise, log_determinant, residual
+from harness.stats.tails import log_chi2_tail
 from methods.constraint.independence import FIXED
 from methods.orientation.arrows import skeleton_search
 from methods.orientation.markers import candidate_markers, forward_select, strongest

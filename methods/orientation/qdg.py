@@ -26,6 +26,7 @@ from methods.orientation.arrows import (
 from methods.orientation.markers import (
     candidate_markers,
     forward_select,
+    lod_ratio,
     marker_products,
     marker_table,
     shortlist,
@@ -70,7 +71,7 @@ def _markers(data: Dataset, most: int, lod: float) -> np.ndarray:
     mapped = np.flatnonzero(markers.sum(axis=0) > (most if data.instruments else 0))
     if len(mapped):
         shortlisted = shortlist(data, markers, max(SHORTLIST, most))
-        ratio = 10 ** min(2 * lod / data.effective_n, 300)
+        ratio = lod_ratio(lod, data.effective_n)
         for trait in mapped:
             pool = np.flatnonzero(shortlisted[:, trait])
             matrix = pearson(data.columns[np.append(pool, len(markers) + trait)])

@@ -11,7 +11,13 @@ from harness.model.names import pick
 from harness.stats.jit import inline_kernel, kernel, lean_kernel
 from harness.stats.least_squares import extend, residual
 from methods.orientation.arrows import regression_bic
-from methods.orientation.markers import candidate_markers, marker_products, marker_table, shortlist
+from methods.orientation.markers import (
+    candidate_markers,
+    lod_ratio,
+    marker_products,
+    marker_table,
+    shortlist,
+)
 
 SHORTLIST = 100  # markers scanned for one trait
 LINKED = 0.2  # r² above which markers without a position count as one chromosome's
@@ -93,7 +99,7 @@ def genome_of(data: Dataset, lod: float, coding: str) -> tuple[Genome, tuple[str
     if data.positions is not None:
         labels = data.positions.of(names).chromosomes
         chromosomes = np.where(labels == "", -1, np.unique(labels, return_inverse=True)[1])
-    ratio = 10 ** min(2 * lod / data.effective_n, 300)
+    ratio = lod_ratio(lod, data.effective_n)
     return Genome(products, data.effective_n, terms, scanned, chromosomes, ratio), names
 
 

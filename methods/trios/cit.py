@@ -12,6 +12,7 @@ from harness.limits import require_memory
 from harness.model import Dataset, Network
 from harness.stats.correlation import ALIASED, unit_rows
 from harness.stats.jit import kernel, vector_kernel
+from harness.stats.vectors import dot
 from methods.trios.design import choose_trios, explained_shares, logged_trios, trio_network
 
 
@@ -113,10 +114,10 @@ def _orthonormal(columns: np.ndarray, anchors: np.ndarray) -> tuple[np.ndarray, 
             units = unit_rows(columns[variant : variant + 1])
             new, rank = units[0], ranks[row]
             for j in range(rank):
-                overlap = _dot(basis[row, j], new)
+                overlap = dot(basis[row, j], new)
                 for i in range(n):
                     new[i] -= overlap * basis[row, j, i]
-            length = math.sqrt(_dot(new, new))
+            length = math.sqrt(dot(new, new))
             if length > 1e-5:
                 for i in range(n):
                     basis[row, rank, i] = new[i] * (1 / length)
@@ -184,14 +185,14 @@ def _permuted(
                 shuffled[i] = residuals[orders[k, i]]
             squares, of_g = 1.0, 0.0
             for j in range(q):
-                overlap = _dot(shuffled, basis[row, j])
+                overlap = dot(shuffled, basis[row, j])
                 fit[j] = loadings[row, j, g] + overlap
                 squares += 2 * loadings[row, j, g] * overlap
                 of_g += fit[j] ** 2
             scale = 1 / math.sqrt(squares)
             for trio in range(start, stop):
                 t = targets[trio]
-                product, of_t, shared = _dot(shuffled, traits[t]), 0.0, 0.0
+                product, of_t, shared = dot(shuffled, traits[t]), 0.0, 0.0
                 for j in range(q):
                     product += loadings[row, j, g] * loadings[row, j, t]
                     of_t += loadings[row, j, t] ** 2
@@ -200,11 +201,3 @@ def _permuted(
                 left[trio, k + 1] = min(max(1 - direct, ALIASED), 1)
         start = stop
     return left
-
-
-@vector_kernel
-def _dot(a: np.ndarray, b: np.ndarray) -> float:
-    total = 0.0
-    for i in range(len(a)):
-        total += a[i] * b[i]
-    return total
