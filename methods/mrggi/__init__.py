@@ -22,6 +22,7 @@ from methods.mrggi.pairs import TEST_CODES, Roles, Rules, estimate_pairs
 
 NO_LIMITS = np.empty(0)
 AGREEMENT = 0.05  # the level at which instruments found anywhere are rejected for disagreeing
+WEAK_F = 10
 
 
 @dataclass
@@ -87,15 +88,16 @@ def mrggi(
     if len(limits):  # a test whose instruments were rejected counts in the correction, and no more
         slots[np.isnan(effect)[slots]] = 0
     columns = {"effect": effect, "se": error, "p": p, "adjusted_p": adjusted, "f": strength}
+    called = adjusted < alpha
     return Network(
         names,
-        (adjusted < alpha)[slots],
+        called[slots],
         scores[slots],
         tested=slots > 0,
         reciprocal=True,
         details={name: PairValues(slots, column) for name, column in columns.items()},
         extras={"instruments": partial(_instrument_table, data, own, cis_effect)},
-        notes=_notes(select, roles.strong, own),
+        notes=_notes(select, roles.strong, own, strength[called]),
     )
 
 
@@ -143,7 +145,9 @@ def _package_holm(p: np.ndarray, slots: np.ndarray) -> np.ndarray:
     return adjusted
 
 
-def _notes(select: str, strong: np.ndarray, own: list[list[int]]) -> tuple[str, ...]:
+def _notes(
+    select: str, strong: np.ndarray, own: list[list[int]], edge_f: np.ndarray
+) -> tuple[str, ...]:
     notes = [] if select == "given" else [f"SuSiE chose the instruments (select={select})."]
     if lacking := len(strong) - np.count_nonzero(strong):
         notes.append(
@@ -156,6 +160,11 @@ def _notes(select: str, strong: np.ndarray, own: list[list[int]]) -> tuple[str, 
         notes.append(
             f"{sharing:,} genes share an instrument with another, and so may be credited with "
             "its effects."
+        )
+    if weak := np.count_nonzero(edge_f < WEAK_F):
+        notes.append(
+            f"{weak:,} of {len(edge_f):,} edges rest on weak instruments (f below {WEAK_F}). Their "
+            "effects are unreliable, and the variants may act on the target by another route."
         )
     return tuple(notes)
 

@@ -52,7 +52,10 @@ def joint(
         return False
     left_xy = work[size + 1, size] * math.sqrt(left_x)
     left_y = left_both + work[size + 1, size] ** 2
-    out[EFFECT], out[ERROR] = xy / xx, math.sqrt(left_y / df / xx)
+    effect = xy / xx
+    # The Wald test takes the instruments' effects on x as known; two-stage least squares does not.
+    noise = left_both + left_x * (effect - left_xy / left_x) ** 2 if conditional else left_y
+    out[EFFECT], out[ERROR] = effect, math.sqrt(noise / df / xx)
     out[STRENGTH] = df * xx / left_x / k
 
     on_outcome = largest = df * yy / left_y

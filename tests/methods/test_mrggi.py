@@ -106,9 +106,10 @@ def test_the_default_test_follows_its_definition(reference, x, y):
     explained, noise = genes.T @ genes - unexplained, unexplained / df
     small, large = linalg.eigvalsh(explained, noise)
     first = explained[0, 0] / noise[0, 0]
+    effect = explained[0, 1] / explained[1, 1]
     expected = {
-        "effect": explained[0, 1] / explained[1, 1],
-        "se": np.sqrt(noise[0, 0] / explained[1, 1]),
+        "effect": effect,
+        "se": np.sqrt([1, -effect] @ noise @ [1, -effect] / explained[1, 1]),
         "p": special.fdtrc(1, df, first) if k == 1 else conditional_p(first - small, large, k, df),
         "f": explained[1, 1] / noise[1, 1] / k,
     }
@@ -148,6 +149,26 @@ HARD_CASES = [(STRONG, 0, 0), (STRONG, 0.9, 0), (WEAK, 0.9, 0), (STRONG, 0, 0.5)
 @pytest.mark.parametrize("model", HARD_CASES)
 def test_the_default_holds_its_level_against_a_true_effect(model):
     assert call_rates(1500, {}, 200, *model)[1] == pytest.approx(0.05, abs=0.018)
+
+
+@pytest.mark.parametrize(("effect", "rho"), [(2, 0.5), (1, -0.9)])
+def test_the_default_standard_error_is_the_spread_of_the_effect(effect, rho):
+    rng = np.random.default_rng(0)
+    runs = (two_genes(rng, 1000, STRONG, rho, effect=effect) for _ in range(150))
+    details = [harness.infer("mrggi", data).details for data in runs]
+    effects, errors = np.array([(run["effect"][0, 1], run["se"][0, 1]) for run in details]).T
+    assert 0.8 < effects.std() / errors.mean() < 1.25
+
+
+def test_an_edge_from_a_weak_instrument_is_noted_and_its_effect_is_uncertain():
+    rng = np.random.default_rng(0)
+    variant, source, noise = rng.normal(size=(3, 500))
+    columns, names = np.array([variant, source, variant + noise]), ("A", "B")
+    data = harness.Dataset.from_columns(columns, ("V",), names, instruments={"A": ("V",)})
+    network = harness.infer("mrggi", data)
+    (edge,) = network.edges.itertuples()
+    assert edge.f < 10 and edge.se > abs(edge.effect) / np.sqrt(10)
+    assert "1 of 1 edges rest on weak instruments" in network.notes[-1]
 
 
 def test_the_papers_test_does_not():
