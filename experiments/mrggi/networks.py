@@ -13,6 +13,10 @@ CORRELATION, CIS_EFFECT = 0.5, 0.2
 PANELS = {0: "All instruments", CIS_EFFECT: "Weak instruments removed"}
 CELL = ["data.cis_effect", "data.n"]
 TIMEOUT = 120  # seconds; PC's work grows exponentially with a hub's degree
+YEAST = (
+    "mendelbench infer mrggi test=package correlation=0.75 --phenotypes expression.tsv "
+    "--genotypes genotypes.tsv --positions genes.tsv variants.tsv --out yeast"
+)
 
 
 def figure5(study: harness.Study) -> None:
@@ -46,7 +50,7 @@ def figure5(study: harness.Study) -> None:
         "In yeast, 683 edges join 331 genes in 6 clusters",
         683,
         holds=None,
-        note="We hold one chromosome of that cross, without the genes' positions.",
+        note=f"With the cross of Albert et al. (2018), run: {YEAST}",
     )
 
 
@@ -109,5 +113,7 @@ def _claim_robust(study: harness.Study, scores: pd.DataFrame) -> None:
         costs["mrggi"].sem(),
         holds=means.idxmin() == "mrggi",
         illustrative=True,
-        note=f"The F1 gained by removing them, on the same data. The others: {others}.",
+        note=f"The F1 gained by removing them, on the same data. The others: {others}. "
+        "The test favours MR-GGI: most markers that look weak here do act on their gene's targets, "
+        "so removing them takes true edges from it, and little from its rivals.",
     )
