@@ -98,8 +98,15 @@ class Job:
     def _narrow_truth(self) -> None:
         if self.truth and self.truth.task == "network":
             self.truth = truth_among(self.truth, self.data, self.notes, bool(self.inputs.only))
-        elif isinstance(self.truth, TargetsTruth) and self.inputs.only:
-            self.truth = self.truth.among(self.data.phenotype_names)
+        elif isinstance(self.truth, TargetsTruth):
+            theirs, ours = self.truth.knockout, self.data.knockout
+            if theirs and ours and theirs != ours:
+                raise InputError(
+                    f"{self.arguments.truth} is about a knock-out of {theirs}, "
+                    f"but --knockout is {ours}."
+                )
+            if self.inputs.only:
+                self.truth = self.truth.among(self.data.phenotype_names)
 
 
 def truth_for(task: Plugin, path: Path) -> Any:

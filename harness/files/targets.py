@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from itertools import compress
 from pathlib import Path
 
 import numpy as np
@@ -15,7 +16,11 @@ from harness.model.names import unique_names
 
 def read_targets(path: str | Path) -> Targets:
     """Columns `gene`, and `downstream` or `score` or both; `effect` is optional."""
-    return _targets(read_table(path), path)
+    table = read_table(path)
+    listed = _targets(table, path)
+    if listed.scores is None and (blank := _blank_calls(table, path)).any():
+        listed.scores = np.where(blank, np.nan, listed.ranks)  # not tested
+    return listed
 
 
 def read_truth(path: str | Path) -> TargetsTruth:
@@ -28,6 +33,11 @@ def read_truth(path: str | Path) -> TargetsTruth:
     named = [] if column is None else [name for name in column.unique() if name]
     if len(named) > 1:
         raise InputError(f"{path} must be about one knocked-out gene, not {listing(named)}.")
+    if blank := [g for g in compress(listed.genes, _blank_calls(table, path)) if g not in named]:
+        raise InputError(
+            f"{path} leaves downstream empty for {listing(blank)}. Give true or false; to judge "
+            "only the known genes, remove the others from both the truth and the result."
+        )
     effects = np.full(len(listed.genes), np.nan) if listed.effects is None else listed.effects
     return TargetsTruth(
         Graph.from_edges([], genes=[*listed.genes, *named]),
@@ -36,6 +46,12 @@ def read_truth(path: str | Path) -> TargetsTruth:
         downstream=listed.downstream,
         total_effects=effects,
     ).among(gene for gene in listed.genes if gene not in named)
+
+
+def _blank_calls(table: pd.DataFrame, path: str | Path) -> np.ndarray:
+    calls = find_column(table, "downstream")
+    assert calls is not None
+    return to_flags(calls, path, missing=True) & ~to_flags(calls, path)
 
 
 def _targets(table: pd.DataFrame, path: str | Path) -> Targets:

@@ -10,7 +10,7 @@ from sklearn.metrics import roc_auc_score
 
 import harness
 from harness.files.networks import read_graph
-from harness.files.targets import read_truth
+from harness.files.targets import read_targets, read_truth
 
 SHEET = ("--samples", "sheet.csv", "--group", "genotype=dwarf")
 
@@ -105,6 +105,7 @@ def test_a_network_or_a_few_genes_are_scored_against_the_targets(cli):
         ("name,downstream\na,1\n", "needs the columns gene and downstream"),
         ("gene,downstream\na,1\na,0\n", "more than once: a"),
         ("gene,downstream\na,perhaps\n", "'perhaps', not true or false"),
+        ("gene,downstream\na,1\nb,\nc,NA\n", "leaves downstream empty for b, c"),
         ("gene,downstream,knockout\na,1,G\nb,1,H\n", "one knocked-out gene, not G, H"),
     ],
 )
@@ -112,6 +113,19 @@ def test_a_faulty_truth_is_refused(text, message):
     Path("truth.csv").write_text(text)
     with pytest.raises(harness.InputError, match=message):
         read_truth("truth.csv")
+
+
+def test_an_empty_call_is_not_tested_and_the_knocked_out_gene_needs_none():
+    Path("table.csv").write_text("gene,downstream,knockout\na,1,G\nb,0,G\nG,,G\n")
+    assert read_truth("table.csv").genes == ("a", "b")
+    np.testing.assert_array_equal(read_targets("table.csv").ranks, [1, 0, np.nan])
+
+
+def test_the_truth_of_another_knock_out_is_refused(cli, study):
+    Path("truth.csv").write_text("gene,downstream,knockout\ng9,1,g3\n")
+    flags = ("--phenotypes", "array.tsv", *SHEET, "--knockout", "g6", "--truth", "truth.csv")
+    status, _, error = cli("infer", "marginal_ko", *flags, "--out", "out")
+    assert status == 2 and "knock-out of g3, but --knockout is g6" in error
 
 
 def test_one_knock_out_sample_of_dream4_ranks_its_descendants(real_data):
