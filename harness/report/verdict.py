@@ -15,6 +15,8 @@ from harness.report.text import counted, duration
 from harness.sweep.comparison import Comparison
 from harness.sweep.results import Results
 
+USUAL_RATE = 0.05
+
 
 def add_verdict(page: Page, results: Results, focus: str | None) -> None:
     comparison = Comparison(results, focus)
@@ -31,6 +33,8 @@ def add_verdict(page: Page, results: Results, focus: str | None) -> None:
     )
     shown = board.assign(seconds=board["seconds"].map(duration)).rename(columns={"seconds": "time"})
     page.table(board, "leaderboard", caption, shown=shown)
+    if rate := results.tasks[0].get("error_rate"):
+        _warn_of_errors(page, board, rate, results.describe(rate)["label"].lower())
     if len(board) < 2:
         return
 
@@ -65,6 +69,17 @@ def add_verdict(page: Page, results: Results, focus: str | None) -> None:
             "cells, beside the rival that does best there."
         )
         page.table(mistakes, "mistakes", caption)
+
+
+def _warn_of_errors(page: Page, board: pd.DataFrame, rate: str, label: str) -> None:
+    """A method that calls freely can lead the ranking, and still not be one to trust."""
+    if rate in board and board[rate].iloc[0] > USUAL_RATE:
+        leader, careful = board.iloc[0], board[board[rate] <= USUAL_RATE]
+        text = f"{leader['method']} ranks first, but its {label} is {leader[rate]:.1%}."
+        if len(careful):
+            best = careful.iloc[0]
+            text += f" The best within {USUAL_RATE:.0%} is {best['method']}, at {best[rate]:.1%}."
+        page.warning(text)
 
 
 def _draw_differences(

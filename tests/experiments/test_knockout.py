@@ -29,6 +29,10 @@ def test_the_default_call_holds_its_false_discovery_rate_and_the_paper_cut_does_
     assert (means["recall"][default] > 0.05).all() and (means["fdr"][~default] > 2 * 0.05).all()
 
 
-def test_every_baseline_runs_on_every_standard_design():
-    results = harness.run("standard_knockout", "replicates=3", jobs=1)
+def test_every_baseline_runs_and_the_report_warns_of_the_leaders_false_calls(tmp_path):
+    options = {"out": tmp_path / "out", "jobs": 1, "tracking": False, "report": True}
+    results = harness.run("standard_knockout", "replicates=3", **options)
+    page = (results.folder / "report.html").read_text()
+    assert "gies ranks first, but its false discovery rate is" in page
+    assert "The best within 5% is marginal_ko" in page
     assert len(results.replicates) == 15 * 4 * 3 and set(results.replicates["status"]) == {"ok"}
