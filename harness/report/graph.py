@@ -16,13 +16,13 @@ from matplotlib.patheffects import withStroke
 
 from harness.model import Network
 from harness.report.layout import MOST_LAYERED, Layout, label, lay_out
+from harness.report.routes import route
 from harness.report.style import COLOURS, add_legend, house_style, new_figure
 
 MOST_NODES, MOST_EDGES = 800, 3000  # past these, only the best edges are drawn
 MOST_LABELS = 60
 INK, GENE, VARIANT = "#444444", "#DCEBF5", "#FBE6BE"
 CLUSTER_COLOURS = [code for name, code in COLOURS.items() if name not in ("grey", "black")]
-BENDS = (0.0, 0.2, -0.2, 0.35, -0.35, 0.5, -0.5, 0.8, -0.8, 1.2, -1.2)
 TURN = np.linspace(0, 2 * np.pi, 32, endpoint=False)
 ROUND = np.column_stack([np.cos(TURN), np.sin(TURN)])
 SQUARE = 0.9 * np.array([[1, 1], [-1, 1], [-1, -1], [1, -1]])
@@ -102,7 +102,7 @@ def draw_graph(
         facecolors=[(fills or {}).get(*pair) for pair in zip(layout.names, usual)],
         edgecolors="white" if layout.clusters else INK,
         linewidths=0.5 if layout.clusters else 0.8,
-        zorder=3,
+        zorder=3 if layout.clusters else 0,  # an edge that finds no way round stays in sight
     )
     axes.add_collection(nodes, autolim=False)
     if layout.clusters:
@@ -146,7 +146,7 @@ def _draw_edges(axes: Axes, layout: Layout, strokes: list[Stroke], unit: float) 
     pairs = {stroke[:2] for stroke in strokes}
     lines, heads = [], []
     for source, target, directed, width, _, text in strokes:
-        curve = _route(layout, index[source], index[target], (target, source) in pairs)
+        curve = route(layout, index[source], index[target], (target, source) in pairs)
         if directed:
             length = (2 + 1.6 * width if layout.clusters else 4.5 + 1.6 * width) / unit
             tip = curve[-1]
@@ -164,32 +164,6 @@ def _draw_edges(axes: Axes, layout: Layout, strokes: list[Stroke], unit: float) 
     axes.add_collection(LineCollection(lines, colors=colours, linewidths=widths), autolim=False)
     tints = [stroke.colour for stroke in strokes if stroke.directed]
     axes.add_collection(PolyCollection(heads, facecolors=tints, linewidths=0), autolim=False)
-
-
-def _route(layout: Layout, source: int, target: int, paired: bool) -> np.ndarray:
-    """Points from rim to rim. The curve bends away from its reverse, and around other nodes."""
-    steps = np.linspace(0, 1, 8 if layout.clusters else 40)[:, None]
-    start, end = layout.points[source], layout.points[target]
-    normal = np.array([start[1] - end[1], end[0] - start[0]])
-
-    def rim(node: int, towards: np.ndarray) -> np.ndarray:
-        ray = towards - layout.points[node]
-        square = layout.names[node] in layout.variants
-        reach = np.linalg.norm(ray / layout.radii[node], np.inf if square else 2)
-        return layout.points[node] + ray / reach * (0.95 if square else 1.05)
-
-    def curve(bend: float) -> np.ndarray:
-        pull = (start + end) / 2 + bend * normal
-        first, last = rim(source, pull), rim(target, pull)
-        return (1 - steps) ** 2 * first + 2 * steps * (1 - steps) * pull + steps**2 * last
-
-    def collisions(points: np.ndarray) -> int:
-        offsets = (points[:, None] - layout.points) / (layout.radii + 0.07)
-        inside = np.delete(abs(offsets).max(axis=2) < 1, [source, target], axis=1)
-        return int(inside.sum() + 10 * (points != points.clip(*layout.bounds)).sum())
-
-    bends = [bend for bend in BENDS if bend > 0 or not paired]
-    return curve(bends[0]) if layout.clusters else min(map(curve, bends), key=collisions)
 
 
 def _label_hubs(axes: Axes, layout: Layout, unit: float) -> None:

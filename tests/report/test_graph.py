@@ -73,3 +73,17 @@ def test_no_edge_hides_behind_a_node_and_reads_as_a_chain(prefix, count):
     assert not any(
         node.contains_points(line.vertices[2:-2]).any() for line in lines for node in nodes
     )
+
+
+@pytest.mark.parametrize(
+    ("count", "prefix"), [(5, "ENSG0000000000"), (8, "ENSG0000000000"), (22, "g")]
+)
+def test_edges_go_round_wide_nodes_or_else_over_them(count, prefix):
+    names = tuple(f"{prefix}{number}" for number in range(count))
+    marks = np.triu(np.random.default_rng(0).random((count, count)) < 3 / count, 1)
+    figure = harness.Network(names, marks).plot()
+    lines, _, nodes, _ = parts(figure)
+    crossing = [any(n.contains_points(line.vertices[2:-2]).any() for n in nodes) for line in lines]
+    assert crossing and not any(crossing)
+    edges, heads, shapes = (collection.zorder for collection in figure.axes[0].collections)
+    assert min(edges, heads) > shapes
