@@ -112,7 +112,9 @@ class Network(Result):
         import pandas as pd
 
         names = pd.array(self.names, dtype=str)
+        order = np.argsort(-first["score"].astype(float), kind="stable")
+        sources, targets = sources[order], targets[order]
+        first, last = ({key: part[key][order] for key in part} for part in (first, last))
         ends = {"source": names.take(sources), "target": names.take(targets)}
         details = {key: values[sources, targets] for key, values in self.details.items()}
-        table = pd.DataFrame(ends | first | details | last)
-        return table.sort_values("score", ascending=False, kind="stable", ignore_index=True)
+        return pd.DataFrame(ends | first | details | last, copy=False)

@@ -5,6 +5,7 @@ from scipy.special import ndtri
 import harness
 from harness.analysis.preparation import Preparation
 from harness.model import preparation
+from harness.model.preparation import mean_filled
 from harness.plugins.catalog import find
 
 
@@ -91,3 +92,8 @@ def test_each_gene_keeps_its_significant_lead_cis_variant(rng):
     assert prepared(study, cis_window=10**7)[0].instruments["T1"] == ("V6",)
     assert len(prepared(study, all_variants=True)[0].variant_names) == 6
     assert prepared(study, lambda data: None)[0].instruments["T1"] == ("V2",)
+
+
+def test_filling_gaps_keeps_a_constant_row_constant():
+    rows = np.array([[0.1, 0.1, 0.1, np.nan], [1, 2, np.nan, 6], [np.nan] * 4])
+    assert mean_filled(rows).tolist() == [[0.1] * 4, [1, 2, 3, 6], [0] * 4]
