@@ -68,6 +68,24 @@ def genotypes_of(matrix: Matrix, notes: list[str], chosen: bool) -> Matrix:
     return replace(matrix, values=values)
 
 
+def look_for_variants(traits: Matrix, calls: Matrix | None, notes: list[str]) -> None:
+    """A variant that is taken for a gene turns edges round. The first samples will tell."""
+    head = np.nan_to_num(traits.values[:100])
+    whole = ((head == 0) | (head == 1) | (head == 2)).all(axis=0) & (head == 2).any(axis=0)
+    if calls is None:
+        if whole.any() and (head % 1).any():
+            notes.append(
+                "Taken for phenotypes, though they hold only 0, 1 and 2: "
+                f"{listing(pick(traits.columns, np.flatnonzero(whole)))}. "
+                "If they are variants, name them with --variants."
+            )
+    elif calls.path != traits.path and whole.mean() > 0.5 and (calls.values[:100] > 2).any():
+        raise InputError(
+            f"--phenotypes {traits.path} holds 0, 1 and 2, and --genotypes {calls.path} holds "
+            "measurements. Swap the two."
+        )
+
+
 def lettered_columns(matrix: Matrix) -> list[str]:
     """The columns that hold genotypes such as AG."""
     wordy = ((matrix.columns[c], matrix.text(c)) for c in np.flatnonzero(matrix.wordy).tolist())
@@ -138,9 +156,11 @@ def group_of(labels: Sequence[str], column: str, level: str | None, notes: list[
 
 def covariates_of(matrix: Matrix) -> pd.DataFrame:
     """A categorical covariate becomes an indicator for each of its levels but the first."""
-    parts = []
+    labels = (pd.Series(cells, name=name) for name, cells in matrix.traits.items())
+    # A strain or a donor that recurs is a factor, and not a second name for the sample.
+    parts = [_indicators(cells) for cells in labels if not cells.is_unique]
     for column, (name, wordy) in enumerate(zip(matrix.columns, matrix.wordy)):
-        cells = pd.Series(matrix.text(column)).replace("", None)
+        cells = pd.Series(matrix.text(column), name=name)
         numeric = np.isfinite(matrix.values[:, column])
         if not wordy or len(np.unique(matrix.values[numeric, column])) > 5:
             parts.append(pd.DataFrame({name: matrix.select(np.array([column])).numbers()[:, 0]}))
@@ -150,6 +170,13 @@ def covariates_of(matrix: Matrix) -> pd.DataFrame:
                 f"{len(cells):,} samples, so it cannot be a covariate. Remove that column."
             )
         else:
-            indicators = pd.get_dummies(cells, name, "=", drop_first=True, dtype=float)
-            parts.append(indicators.mask(cells.isna(), axis=0))
+            parts.append(_indicators(cells))
+    if not parts:
+        raise InputError(f"{matrix.path} has no column of covariates.")
     return pd.concat(parts, axis=1)
+
+
+def _indicators(labels: pd.Series) -> pd.DataFrame:
+    missing = labels.isin(MISSING)
+    levels = pd.get_dummies(labels.mask(missing), labels.name, "=", drop_first=True, dtype=float)
+    return levels.mask(missing, axis=0)

@@ -12,7 +12,7 @@ import pandas as pd
 
 from harness.errors import InputError, listing
 from harness.files.layout import MISSING, NUMBER
-from harness.files.matrices import matrix_of
+from harness.files.matrices import TRUTHS, matrix_of
 from harness.files.tables import (
     Sheet,
     find_column,
@@ -26,8 +26,17 @@ from harness.files.tables import (
 )
 from harness.model.names import pick
 
-SOURCE = ("source", "from", "regulator", "tf", "parent", "cause", "genea", "protein1", "node1")
-TARGET = ("target", "to", "targetgene", "child", "geneb", "protein2", "node2")
+
+def _headings(*roles: str) -> tuple[str, ...]:
+    return tuple(
+        role + end for end in ("", "gene", "node", "name", "symbol", "id") for role in roles
+    )
+
+
+SOURCE = _headings("source", "from", "regulator", "tf", "parent", "cause", "upstream")
+TARGET = _headings("target", "to", "child", "downstream")
+SOURCE, TARGET = (*SOURCE, "genea", "protein1", "node1"), (*TARGET, "geneb", "protein2", "node2")
+CALLED = ("called", "edge", "value", "label", "interaction", "present", "gold", "truth")
 NUMBERED = (("gene1", "gene2"), ("a", "b"), ("v1", "v2"))  # headings, unless they recur as names
 SCORE = ("score", "confidence", "weight", "importance", "probability")
 PROTEIN = re.compile(r"[A-Z][a-z]{2}\d+[a-z]?p")  # YEASTRACT's Smp1p is the gene SMP1
@@ -61,7 +70,7 @@ def _is_matrix(sheet: Sheet) -> bool:
     header, rows = sheet.header, sheet.rows[1:]
     if not rows or {*map(plain, header)} & {*SOURCE} or any(map(NUMBER.fullmatch, header[1:])):
         return False
-    values = (*MISSING, "TRUE", "FALSE", "True", "False", "inf", "-inf")
+    values = (*MISSING, *TRUTHS, "inf", "-inf")
     numeric = all(NUMBER.fullmatch(cell) or cell in values for row in rows for cell in row[1:])
     return numeric and len(header) > 1 and any(cell for row in rows for cell in row[1:])
 
@@ -88,13 +97,15 @@ def _from_table(sheet: Sheet) -> EdgeList:
         raise InputError(f"{path}: the edge into '{target[source == ''].iloc[0]}' has no source.")
 
     edges = pd.DataFrame({"source": source, "target": target})
-    directed, called = find_column(table, "directed"), find_column(table, "called")
+    directed, called = find_column(table, "directed"), _calls(table, path)
     edges["directed"] = True if directed is None else to_flags(directed, path, missing=True)
     edges["called"] = True if called is None else to_flags(called, path)
     effect = find_column(table, "effect")
     edges["effect"] = np.nan if effect is None else to_numbers(effect, path)
     if (score := find_column(table, *SCORE)) is not None:
         edges["score"] = to_numbers(score, path)
+        if directed is None and called is None:  # as in a matrix, zero is no edge
+            edges["called"] = edges["score"] != 0
     if (tested := find_column(table, "tested")) is not None:
         edges["tested"] = to_flags(tested, path)
     # R writes an empty target as NA, which is a name only if it is a source too.
@@ -104,16 +115,39 @@ def _from_table(sheet: Sheet) -> EdgeList:
     kind, maf = find_column(table, "kind"), find_column(table, "maf")
     nodes = tuple(pd.unique(ends.ravel()))
     every_pair = len(edges) >= len(nodes) * (len(nodes) - 1) and directed is None
+    graded = score is not None and not _binary(edges["score"].to_numpy())
     return EdgeList(
         path,
         edges[~lone],
         nodes,
-        ranked=score is not None and (every_pair or tested is not None),
+        ranked=(graded and every_pair) or (score is not None and tested is not None),
         kinds={}
         if kind is None
         else _by_source(source, kind.str.casefold().replace("na", ""), path),
         maf={} if maf is None else _by_source(source, pd.Series(to_numbers(maf, path)), path),
     )
+
+
+def _binary(values: np.ndarray) -> bool:
+    return bool(np.isin(np.nan_to_num(values), (0, 1)).all())
+
+
+def _calls(table: pd.DataFrame, path: Path) -> pd.Series | None:
+    """A column that says which rows are edges, as the third of DREAM's triples does."""
+    if (called := find_column(table, "called")) is not None or table.shape[1] != 3:
+        return called
+    third = table.iloc[:, 2]
+    key, cells = plain(str(third.name)), {*third.str.casefold()} - {"", "na"}
+    if not any(cells in ({no}, {no, yes}) for no, yes in (("0", "1"), ("false", "true"))):
+        return None
+    if key in (*SOURCE, *TARGET, *SCORE, "directed", "effect", "sign"):
+        return None
+    if key not in CALLED:
+        raise InputError(
+            f"{path}: does {min(cells)} in column '{third.name}' mean that there is no edge? "
+            "If so, head that column `called`; if not, remove it."
+        )
+    return third
 
 
 def _with_headings(table: pd.DataFrame, path: Path) -> pd.DataFrame:
@@ -124,7 +158,7 @@ def _with_headings(table: pd.DataFrame, path: Path) -> pd.DataFrame:
     if table.shape[1] == 3:
         values, words = parse_numbers(table.iloc[:, 2], decimal)
         if not words.any():
-            third = "called" if np.isin(values, (0, 1)).all() else "score"
+            third = "called" if _binary(values) else "score"
             return table.set_axis(["source", "target", third], axis=1)
         relations, last = table.iloc[:, 1], table.iloc[:, 2]
         if {*last} <= {"+", "-", "+-", "?"}:  # GeneNetWeaver's signs
@@ -161,7 +195,7 @@ def _from_matrix(sheet: Sheet) -> EdgeList:
         rows = tuple(name.removesuffix("p").upper() for name in rows)
     kept = [_unrepeated(names) for names in (rows, columns)]
     values, rows, columns = values[np.ix_(*kept)], pick(rows, kept[0]), pick(columns, kept[1])
-    ranked = not np.isin(values[~np.isnan(values)], (0, 1)).all()
+    ranked = not _binary(values)
     sources, targets = np.nonzero(np.ones_like(values) if ranked else values == 1)
     edges = pd.DataFrame({"source": pd.Index(rows)[sources], "target": pd.Index(columns)[targets]})
     scores = values[sources, targets]

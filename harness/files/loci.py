@@ -41,8 +41,8 @@ def read_positions(path: str | Path) -> Positions:
     positions = None if names is None else loci_of(names.tolist(), table, path, suffix == ".bed")
     if positions is None or not (positions.chromosomes != "").any():
         raise InputError(
-            f"{path} needs rows with a name, the chromosome (chr) and the position (pos, or "
-            f"start and end); it has {listing(table.columns)}."
+            f"{path} needs rows with a name, the chromosome (chr) and the position in bases "
+            f"(pos, or start and end); it has {listing(table.columns)}."
         )
     return positions
 
@@ -50,7 +50,7 @@ def read_positions(path: str | Path) -> Positions:
 def loci_of(
     names: Sequence[str], table: pd.DataFrame, path: str | Path, zero_based: bool
 ) -> Positions | None:
-    """From a table's chromosome and position columns, if it has them. `chr1` is `1`."""
+    """From a table's chromosome and position columns, if it has them in bases, not Mb or cM."""
     chromosome, start, end = (find_column(table, *keys) for keys in (CHROMOSOME, START, END))
     if chromosome is None or start is None:
         return None
@@ -58,8 +58,10 @@ def loci_of(
     chromosome, start = (
         column.str.replace(r";.*", "", regex=True) for column in (chromosome, start)
     )
-    starts = to_numbers(start, path) + zero_based
-    ends = starts if end is None else to_numbers(end.str.replace(r".*;", "", regex=True), path)
+    starts = _bases(start, path) + zero_based
+    ends = starts if end is None else _bases(end.str.replace(r".*;", "", regex=True), path)
+    if any((np.nan_to_num(places) % 1).any() for places in (starts, ends)):
+        return None
     unknown = ~np.isfinite(starts + ends) | chromosome.isin(MISSING).to_numpy()
     return Positions.from_table(
         {
@@ -69,6 +71,15 @@ def loci_of(
             "end": np.where(unknown, 0, ends),
         }
     )
+
+
+def _bases(column: pd.Series, path: str | Path) -> np.ndarray:
+    """Genome browsers write 1,200,000."""
+    marks = " \u00a0" + ("," if column.attrs.get("decimal", ".") == "." else "")
+    grouped = column.str.fullmatch(rf"\d{{1,3}}([{marks}]\d{{3}})+")
+    if grouped.any():
+        column = column.mask(grouped, column.str.replace(f"[{marks}]", "", regex=True))
+    return to_numbers(column, path)
 
 
 def joined(parts: Sequence[Positions]) -> Positions:

@@ -124,6 +124,13 @@ def _by_key(names: Collection[str]) -> dict[str, str]:
     return {key: name for key, name in zip(keys, ordered) if counts[key] == 1}
 
 
+def sample_names(table: Matrix, named: set[str]) -> Names | None:
+    """Row numbers name samples only if they cover the other files' names: pandas counts from 0."""
+    if table.counted and not (named and named <= {*(table.rows or ())}):
+        return None
+    return table.rows
+
+
 def match_samples(
     files: Sequence[tuple[Path, Names | None, int]], notes: list[str]
 ) -> tuple[Names | None, list[np.ndarray]]:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -11,23 +10,13 @@ import pandas as pd
 
 from harness.errors import InputError, listing
 from harness.files.layout import MISSING, NUMBER
-from harness.files.loci import CHROMOSOME, END, START, loci_of
+from harness.files.loci import CHROMOSOME, loci_of
+from harness.files.roles import SAMPLE_ID, is_id, roles_of, text_columns
 from harness.files.tables import SUMMARY_ROWS, Sheet, counts_rows, open_sheet, parse_numbers, plain
 from harness.model import Positions
 from harness.model.names import numbered, pick
 
-# Headings, as `plain` spells them.
-SAMPLE_ID = re.compile(
-    r"iid|(sample|subject|individual|patient|participant|donor|person|animal|mouse|strain|segregant)"
-    r"s?(id|name|no|number)?"
-)
-FEATURE_ID = re.compile(
-    r"idref|rsid|phenotypeid|traitid|"
-    r"(gene|snp|variant|marker|probe|probeset|feature|transcript|covariate)s?(id|name)?"
-)
-ANY_ID = re.compile(r"|id|name|names|rownames|index|unnamed:0")
-DESCRIPTIONS = ("description", "symbol", "genesymbol", "strand", "length", "biotype", "genetype")
-LOCUS = (*CHROMOSOME, *START, *END, "gid", "pid", "cm", "ref", "alt")  # else they may be samples
+TRUTHS = {"TRUE": "1", "True": "1", "true": "1", "FALSE": "0", "False": "0", "false": "0"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -108,6 +97,8 @@ class Matrix:
         if self.words is not None and (wordy := self.wordy).any():
             row, column = np.argwhere(self.words.astype(bool))[0]
             where = f"for {self.rows[row]}" if self.rows else f"in row {row + 1:,}"
+            if np.isfinite(self.values[:, column]).any():
+                advice = " Correct that cell, or leave it empty."
             raise InputError(
                 f"{self.path} holds text where numbers belong, in "
                 f"{listing(pick(self.columns, np.flatnonzero(wordy)))}: {self.columns[column]} "
@@ -129,27 +120,26 @@ def matrix_of(sheet: Sheet) -> Matrix:
     if not headed:
         header = [""] * len(header)
     keys = [plain(name) for name in header]
-    names, samples_in_rows, aside = _roles(keys) if headed else (None, None, [])
-    text = {0, names or 0, *aside}
+    text = sorted(text_columns(keys))
     body = sheet.body(text, headed)
     notes = list(sheet.notes)
-    if len(body) > 1 and plain(body[names or 0].iloc[-1]) in SUMMARY_ROWS:
-        notes.append(f"Left out the last row of {sheet.path}, '{body[names or 0].iloc[-1]}'.")
+    last = [body[column].iloc[-1] for column in text[:2]] if len(body) > 1 else []
+    if totals := [cell for cell in last if plain(cell) in SUMMARY_ROWS]:
+        notes.append(f"Left out the last row of {sheet.path}, '{totals[0]}'.")
         body = body[:-1]
     if not len(body):
         raise InputError(f"{sheet.path} has a header but no rows.")
-    if names is None and 0 not in aside and _are_names(body[0], sheet.decimal):
-        names = 0
-        if headed and header[0]:
-            notes.append(f"Took column '{header[0]}' of {sheet.path} for the rows' names.")
-
+    names, samples_in_rows, aside = roles_of(keys, body, sheet.decimal, headed)
+    if names is not None and not is_id(keys[names]):
+        notes.append(f"Took column '{header[names]}' of {sheet.path} for the rows' names.")
     if described := [header[column] for column in aside if header[column]]:
         notes.append(f"Not measurements in {sheet.path}: {listing(described, 8)}.")
 
     values, words = _cells(body, sheet.decimal, skipped={names, *aside})
     kept = [c for c in range(len(header)) if c != names and c not in aside]
     kept = [c for c in kept if header[c] or body[c].replace("", None).notna().any()]
-    if not kept:
+    traits = {header[c]: body[c].tolist() for c in aside if SAMPLE_ID.fullmatch(keys[c])}
+    if not kept and not traits:
         raise InputError(f"{sheet.path} has no column of measurements, only {listing(header)}.")
     if headed and (unnamed := [c + 1 for c in kept if not header[c]]):
         raise InputError(
@@ -165,8 +155,9 @@ def matrix_of(sheet: Sheet) -> Matrix:
         tuple(header),
         True if labels is None else samples_in_rows,
         counted=names is not None and not header[names] and counts_rows(body[names]),
+        traits=traits,
         notes=tuple(notes),
-    ).select(np.array(kept))
+    ).select(np.array(kept, dtype=np.int64))
     if not headed:
         matrix = replace(matrix, columns=numbered("T", len(kept)))
     return _with_annotations(matrix, sheet, {keys[c]: body[c] for c in aside})
@@ -174,45 +165,12 @@ def matrix_of(sheet: Sheet) -> Matrix:
 
 def _is_headed(sheet: Sheet) -> bool:
     """Whole numbers may be names, unless the same one recurs."""
-    if any(kind.fullmatch(plain(sheet.rows[0][0])) for kind in (SAMPLE_ID, FEATURE_ID, ANY_ID)):
+    if is_id(plain(sheet.rows[0][0])):
         return True
     numbers = [cell for cell in sheet.rows[0] if NUMBER.fullmatch(cell)]
     if len(numbers) < len([cell for cell in sheet.rows[0][1:] if cell not in MISSING]):
         return True
     return all(map(str.isdigit, numbers)) and len(set(numbers)) == len(numbers)
-
-
-def _roles(keys: list[str]) -> tuple[int | None, bool | None, list[int]]:
-    """The column of names, whether it names samples, and the columns that are no measurements."""
-    samples = [c for c, key in enumerate(keys) if SAMPLE_ID.fullmatch(key)]
-    features = [c for c, key in enumerate(keys) if FEATURE_ID.fullmatch(key)]
-    others = [c for c, key in enumerate(keys) if ANY_ID.fullmatch(key) and (key or c == 0)]
-    located = any(key in CHROMOSOME for key in keys) and any(key in START for key in keys)
-    annotations = [c for c, key in enumerate(keys) if key in DESCRIPTIONS + LOCUS * located]
-    if "iid" in keys:
-        return keys.index("iid"), True, [c for c, key in enumerate(keys) if key == "fid"]
-    if samples and not (features and features[0] < samples[0]):
-        return samples[0], True, [*samples[1:], *others]
-    if located and not features + others:  # a BED file's fourth column
-        others = [next(c for c in range(len(keys)) if c not in annotations)]
-    gct = keys[:2] == ["name", "description"]
-    if features or located or gct:
-        names = min(c for c in features + others if keys[c] or not features)
-        return names, False, sorted({*features, *others, *annotations} - {names})
-    if others:
-        return others[0], None, others[1:]
-    return None, None, [0] if keys[0] == "time" else []  # DREAM's time series
-
-
-def _are_names(column: pd.Series, decimal: str) -> bool:
-    """Under an unknown heading: distinct words, padded numbers, or numbers that count the rows."""
-    values, words = parse_numbers(column, decimal)
-    if words.mean() > 0.5:
-        return column.nunique() > max(len(column) / 2, min(len(column) - 1, 3))
-    if not column.str.fullmatch(r"\d+").all() or not column.is_unique:
-        return False
-    padded = column.str.fullmatch(r"0\d+").any()
-    return bool(padded or (len(column) > 7 and (np.diff(values) > 0).all()))
 
 
 def _row_names(column: pd.Series, path: Path) -> tuple[str, ...]:
@@ -235,7 +193,7 @@ def _cells(
     if others := [c for c in np.flatnonzero(~numeric).tolist() if c not in skipped]:
         codes, distinct = pd.factorize(body[others].to_numpy(object, na_value="").ravel())
         cells = pd.Series(distinct).astype(str).str.strip()
-        numbers, wordy = parse_numbers(cells, decimal)
+        numbers, wordy = parse_numbers(cells.mask(cells.isin(TRUTHS), cells.map(TRUTHS)), decimal)
         codes = codes.reshape(len(body), len(others))
         values[:, others] = numbers[codes]
         if wordy.any():

@@ -156,8 +156,10 @@ def _from_folder(folder: Path) -> Network:
 
 def _graph(listed: EdgeList) -> Graph:
     path, edges = listed.path, listed.edges
-    if listed.ranked and "tested" in edges:
-        raise InputError(f"{path} holds scores, not a network. Give edges.csv.")
+    if listed.ranked and ("tested" in edges or edges["called"].all()):
+        raise InputError(
+            f"{path} holds scores, not a network. Give a list of edges, such as edges.csv."
+        )
     if odd := [kind for kind in listed.kinds.values() if kind not in KINDS]:
         raise unknown(f"kind in {path}", odd[0], KINDS)
     edges = edges[edges["called"] & (edges["source"] != edges["target"])]

@@ -10,10 +10,16 @@ from typing import Any
 import numpy as np
 
 from harness.errors import InputError, listing, unknown
-from harness.files.codings import covariates_of, genotypes_of, group_of, lettered_columns
+from harness.files.codings import (
+    covariates_of,
+    genotypes_of,
+    group_of,
+    lettered_columns,
+    look_for_variants,
+)
 from harness.files.genotypes import Genotypes, is_genotype_file, read_genotypes
 from harness.files.loci import joined, read_positions
-from harness.files.matching import match_samples, orient, respelled
+from harness.files.matching import match_samples, orient, respelled, sample_names
 from harness.files.matrices import Matrix, read_matrix
 from harness.files.pairs import read_groups, read_interactome
 from harness.model import Dataset, Positions
@@ -138,7 +144,8 @@ class _Reader:
         for table in self.tables.values():
             way = "rows" if table.columns is read[table.path].columns else "columns"
             count, width = table.values.shape
-            self.notes.append(f"{table.path}: {count:,} samples in {way}, {width:,} variables.")
+            variables = f"{width:,} variable{'s' * (width != 1)}"
+            self.notes.append(f"{table.path}: {count:,} samples in {way}, {variables}.")
             self.notes += table.notes
         if own_format:
             self._adopt(own_format)
@@ -162,8 +169,9 @@ class _Reader:
 
     def _align(self) -> tuple[str, ...] | None:
         tables = self.tables.values()
-        nameless = not self.cohort and all(table.counted or not table.rows for table in tables)
-        files = [(t.path, None if nameless else t.rows, len(t.values)) for t in tables]
+        named = {name for table in tables if not table.counted for name in table.rows or ()}
+        named.update(self.cohort.sample_names if self.cohort else ())
+        files = [(table.path, sample_names(table, named), len(table.values)) for table in tables]
         if self.cohort and self.inputs.genotypes:
             files.append((self.inputs.genotypes, self.cohort.sample_names, self.cohort.n))
         names, rows = match_samples(files, self.notes)
@@ -237,6 +245,8 @@ class _Reader:
             self.cohort = self.cohort.select(name for name in markers if name in wanted)
         for table in filter(None, (traits, calls)):
             unique_names(table.columns, f"gene or variant (in {table.path})")
+        if traits and not self.cohort:
+            look_for_variants(traits, calls, self.notes)
         if calls:
             calls = genotypes_of(calls, self.notes, chosen or not inputs.genotypes)
         return traits if traits and traits.columns else None, calls

@@ -29,8 +29,14 @@ def columns(*names):
         '"","from","to"\n"1","A","B"\n"2","B","C"\n',
         "A\tB\nB\tC\n",
         "A\tB\t1\nB\tC\t1\nC\tA\t0\nB\tB\t1\n",
+        "A\tB\t1\nB\tC\t1\nC\tA\t0\nC\tB\tNA\n",
+        "TF,target,value\nA,B,1\nB,C,1\nC,A,0\n",
+        "source,target,weight\nA,B,0.3\nB,C,1\nC,A,0\n",
+        "regulator_gene,target_gene,edge\nA,B,TRUE\nB,C,TRUE\nC,A,FALSE\n",
+        "upstream,downstream\nA,B\nB,C\n",
         "A proximal_filtered B\nB proximal_filtered C\nB distal C\n",
         ",A,B,C\nA,0,1,0\nB,0,0,1\nC,0,0,0\n",
+        ",A,B,C\nA,FALSE,TRUE,FALSE\nB,FALSE,NA,TRUE\nC,FALSE,FALSE,FALSE\n",
         "A,B,C\n0,1,0\n0,0,1\n0,0,0\n",
         "Graph Nodes:\nA;B;C\n\nGraph Edges:\n1. A --> B\n2. C <-- B\n",
     ],
@@ -99,3 +105,15 @@ def test_a_truth_is_held_to_the_genes_measured():
     assert partial.known.all(axis=1).tolist() == [True, True, False]
     with pytest.raises(InputError, match="share no gene: the data have x"):
         truth_among(truth, columns("x"), [], chosen=False)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("source,target,validated\nA,B,1\nB,C,0\n", "does 0 in column 'validated' mean"),
+        ("sample,A,B\nS1,0.1,0.5\nS2,0.3,1.2\n", "holds scores, not a network"),
+    ],
+)
+def test_rows_that_may_be_no_edges_are_not_taken_for_a_truth(text, message):
+    with pytest.raises(InputError, match=message):
+        read_truth(saved(text))

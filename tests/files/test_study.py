@@ -118,3 +118,71 @@ def test_instruments_name_the_variants_of_a_single_table():
 def test_python_reads_files_too():
     Path("a.csv").write_text(TRAITS)
     assert harness.read_data(phenotypes="a.csv", variants=["B"]).names == ("B", "A")
+
+
+def table(header, *columns):
+    return "\n".join([header, *(",".join(map(str, row)) for row in zip(*columns))]) + "\n"
+
+
+@pytest.mark.parametrize("heading", ["ID", "name", "sample", "line", "eid"])
+@pytest.mark.parametrize("first", [0, 1, None], ids=["pandas", "R", "no row numbers"])
+def test_a_column_of_names_wins_over_row_numbers(heading, first):
+    numbers = [7 * i % 10 + 100 for i in range(10)]
+    names = numbers if heading == "eid" else [f"m{number}" for number in numbers]
+    calls = [number % 3 for number in numbers]
+
+    def saved(variables, *columns):
+        if first is None:
+            return table(f"{heading},{variables}", *columns)
+        return table(f",{heading},{variables}", range(first, first + 10), *columns)
+
+    data, _ = read(
+        phenotypes=saved("A", names, np.add(calls, 0.5)),
+        genotypes=saved("rs1", names[::-1], calls[::-1]),
+    )
+    assert data.sample_names == tuple(map(str, names)) and data.names == ("rs1", "A")
+    assert data.genotypes[:, 0].tolist() == calls == (data.phenotypes[:, 0] - 0.5).tolist()
+
+
+def test_row_numbers_from_zero_are_not_samples_from_one():
+    traits, calls = np.arange(8) / 3, np.arange(8) % 3
+    genotypes = table("sample,v", range(1, 9), calls)
+    with pytest.raises(InputError, match="does not, so they cannot be matched"):
+        read(phenotypes=table(",A", range(8), traits), genotypes=genotypes)
+    assert read(phenotypes=table(",A", range(1, 9), traits), genotypes=genotypes)[0].n == 8
+
+
+@pytest.mark.parametrize("names", ["sample", "ID"])
+def test_a_strain_that_recurs_is_a_covariate_or_a_group(names):
+    text = table(f"{names},strain", NAMES, ["B6", "D2", "B6", "D2", "D2"])
+    data, _ = read(covariates=text)
+    assert data.covariate_names == ("strain=D2",)
+    assert data.covariates[:, 0].tolist() == [0, 1, 0, 1, 1]
+    assert read({"group": "strain=B6"}, samples=text)[0].group.tolist() == [1, 0, 1, 0, 0]
+
+
+@pytest.mark.parametrize("header", ["SNP,gene,trait", "variant,A,B", "A,marker,B"])
+def test_a_variable_may_be_headed_like_a_column_of_names(header):
+    names, traits = header.split(","), np.arange(9) + 0.5
+    variant = next(name for name in names if name in ("SNP", "variant", "marker"))
+    columns = [np.arange(9) % 3 if name == variant else traits for name in names]
+    data, _ = read({"variants": [variant]}, phenotypes=table(header, *columns))
+    assert data.variant_names == (variant,) and data.phenotypes.shape == (9, 2)
+
+
+def test_variants_among_the_phenotypes_are_noticed():
+    calls = table("sample,v", NAMES, [0, 1, 2, 1, 0])
+    with pytest.raises(InputError, match="Swap the two"):
+        read(phenotypes=calls, genotypes=TRAITS)
+    both = table("sample,v,A", NAMES, [0, 1, 2, 1, 0], np.arange(5) / 3)
+    assert "only 0, 1 and 2: v." in read(phenotypes=both)[1]
+
+
+def test_positions_are_whole_bases():
+    def starts(*cells):
+        Path("loci.tsv").write_text("gene\tchr\tpos\nA\t1\t{}\nB\t1\t{}\n".format(*cells))
+        return read({"positions": [Path("loci.tsv")]})[0].positions.starts.tolist()
+
+    assert starts("1,200,000", "1,500") == starts("1 200 000", "1.5e3") == [1_200_000, 1500]
+    with pytest.raises(InputError, match="position in bases"):
+        starts(12.5, 80.25)
