@@ -41,7 +41,7 @@ def execute(arguments: Namespace) -> int:
         raise InputError("power searches over data.n. To bound the search, give --max-n.")
     if not any("method" in grid for grid in experiment.grids):
         experiment = read_experiment(arguments.settings, {"method": "mrpc"}, arguments.add)
-    plan = make_plan(experiment)
+    plan = make_plan(experiment, check_cells=False)  # a search checks the graph that it will use
     if len(plan.cells) > MOST_SETTINGS:
         raise InputError(f"These are {len(plan.cells):,} cells; power takes {MOST_SETTINGS}.")
 
@@ -83,12 +83,11 @@ def execute(arguments: Namespace) -> int:
     from harness.report.power import print_power, write_power
 
     problems = {method: why for search in searches for method, why in search.problems.items()}
-    notes = [
+    notes = [*dict.fromkeys(note for search in searches for note in search.notes)]
+    notes += [
         f"{method} failed at times, which counts as a miss: {why}"
         for method, why in problems.items()
     ]
-    if any(search.drawn for search in searches):
-        notes.append("The topology is random; this is the one network that the seed draws first.")
     with replaced(folder, "power") as stage:
         write_power(answers, notes, stage, arguments.command_line, arguments.report)
     print_power(answers, notes)

@@ -31,9 +31,11 @@ class Rate(NamedTuple):
         return max((middle - half) / scale, 0.0), min((middle + half) / scale, 1.0)
 
 
-def ladder(most: int, fewest: int = FEWEST) -> list[int]:
+def ladder(most: int, fewest: int = FEWEST, sparse: bool = False) -> list[int]:
+    """The sizes to choose from. A `sparse` ladder lacks every other one of the large sizes."""
     rungs = range(math.ceil(RUNGS * math.log2(most / fewest)))
-    sizes = (int(float(f"{fewest * 2 ** (rung / RUNGS):.2g}")) for rung in rungs)
+    sizes = [int(float(f"{fewest * 2 ** (rung / RUNGS):.2g}")) for rung in rungs]
+    sizes = [n for rung, n in enumerate(sizes) if not (sparse and n > LARGE and rung % 2)]
     return [*(n for n in dict.fromkeys(sizes) if n < most), most]
 
 
@@ -53,17 +55,15 @@ class Curve:
         measured = sorted(self.found)
         above = next((n for n in measured if self._promising(n)), None)
         if above is None:
-            coarse = dict.fromkeys([*self.sizes[::RUNGS], self.sizes[-1]])
-            fresh = [n for n in coarse if n not in self.found]
-            return dict.fromkeys(fresh[: 2 if measured else FIRST_DOUBLINGS], self.pilot)
-        rate, second_look = self.found[above], min(4 * self.pilot, self.replicates)
-        if above > LARGE and rate.interval[0] < self.target and rate.replicates < second_look:
-            return {above: second_look}  # before a costly search on the word of a lucky pilot
+            return self._further()
+        if above > LARGE and self.found[above].interval[0] < self.target:
+            # No costly search below a size that may itself fall short.
+            looked = self.found[above].replicates >= self._second_look
+            return {above: self.replicates if looked else self._second_look}
         below = max((n for n in measured if n < above), default=0)
         if between := [n for n in self.sizes if below < n < above]:
-            margin = Z95 * math.sqrt(self.target * (1 - self.target) / self.replicates)
             start, end = (self.found[n].value for n in (below, above))
-            guess = _crossing(below, above, start, end, self.target + margin)
+            guess = _crossing(below, above, start, end, self._needed)
             return {min(between, key=lambda n: abs(n - guess)): self.replicates}
         if not self._full(above):
             return {above: self.replicates}
@@ -122,12 +122,38 @@ class Curve:
             )
         return f"No n up to {most:,} is enough: power is at most {best.value:.2f}."
 
+    def _further(self) -> dict[int, int]:
+        """The next doublings; after the last, a second look in case a pilot was unlucky."""
+        doublings = [self.sizes[0]]
+        for n in self.sizes:
+            if n >= 1.9 * doublings[-1] or n == self.sizes[-1] != doublings[-1]:
+                doublings.append(n)
+        if fresh := [n for n in doublings if n not in self.found]:
+            return dict.fromkeys(fresh[: 2 if self.found else FIRST_DOUBLINGS], self.pilot)
+        doubtful = [
+            (rate.value, n)
+            for n, rate in self.found.items()
+            if rate.replicates < self._second_look and rate.interval[1] >= self.target
+        ]
+        return {max(doubtful)[1]: self._second_look} if doubtful else {}
+
+    @property
+    def _second_look(self) -> int:
+        return min(4 * self.pilot, self.replicates)
+
+    @property
+    def _needed(self) -> float:
+        """The power at which all the replicates just show the target to be reached."""
+        return self.target + Z95 * math.sqrt(self.target * (1 - self.target) / self.replicates)
+
     def _full(self, n: int) -> bool:
         return self.found[n].replicates >= self.replicates
 
     def _promising(self, n: int) -> bool:
         rate = self.found[n]
-        return (rate.interval[0] if self._full(n) else rate.value) >= self.target
+        if self._full(n):
+            return rate.interval[0] >= self.target
+        return rate.value >= (self._needed if n > LARGE else self.target)
 
 
 def _crossing(low: int, high: int, start: float, end: float, level: float) -> float:

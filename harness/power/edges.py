@@ -62,12 +62,34 @@ def without(graph: Graph, edge: int) -> Graph:
     null_variants = dict(graph.null_variants)
     if source in graph.variants:
         null_variants[target] = (*null_variants.get(target, ()), source)
+    return _deleted(replace(graph, null_variants=null_variants), edge)
+
+
+def undirect_cycles(graph: Graph) -> tuple[Graph, list[str]]:
+    """The graph with no direction on any edge of a directed cycle, and those edges' labels."""
+    from scipy.sparse import coo_array
+    from scipy.sparse.csgraph import connected_components
+
+    sources, targets, directed = graph.sources, graph.targets, graph.directed
+    arcs = coo_array((directed * 1, (sources, targets)), (len(graph.names),) * 2).tocsr()
+    arcs.eliminate_zeros()
+    parts = connected_components(arcs, connection="strong")[1]
+    cyclic = directed & (parts[sources] == parts[targets])
+    pairs = np.sort(np.column_stack([sources, targets]), axis=1)
+    repeated = np.ones(len(pairs), bool)  # A → B and B → A become one edge
+    repeated[np.unique(pairs, axis=0, return_index=True)[1]] = False
+    graph = replace(graph, directed=directed & ~cyclic)
+    labels = [label(edge) for edge, own in zip(graph.edges, cyclic & ~repeated) if own]
+    return _deleted(graph, repeated), labels
+
+
+def _deleted(graph: Graph, edges: int | np.ndarray) -> Graph:
     arrays = {
-        key: np.delete(values, edge)
+        key: np.delete(values, edges)
         for key in ("sources", "targets", "directed", "effects", "weights")
         if np.ndim(values := getattr(graph, key))
     }
-    return replace(graph, null_variants=null_variants, **arrays)  # type: ignore[arg-type]
+    return replace(graph, **arrays)  # type: ignore[arg-type]
 
 
 def given(graph: Graph) -> Graph:

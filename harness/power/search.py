@@ -9,14 +9,14 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from harness.errors import InputError
+from harness.errors import InputError, listing
 from harness.model.graph import Edge, Graph
 from harness.plugins.options import show
-from harness.plugins.plugin import Configured, Plugin, parameters
+from harness.plugins.plugin import Configured, Plugin
 from harness.plugins.python import LiveFunction
 from harness.plugins.sources import BuiltIn
 from harness.power.curve import FEWEST, LARGE, Curve, Rate, ladder
-from harness.power.edges import choose, edge_calls, given, label, without
+from harness.power.edges import choose, edge_calls, given, label, undirect_cycles, without
 from harness.sweep.cell import Cell, Simulator
 from harness.sweep.experiment import Experiment, Setting
 from harness.sweep.plan import Plan, Unit, make_plan
@@ -57,11 +57,13 @@ class Search:
                 f"data={cell.data.plugin.name} does not."
             )
         self.plan, self.cell, self.units = plan, cell, plan.cells[cell]
-        self.drawn = "rng" in parameters(cell.topology.bind())
-        simulator = Simulator(cell, plan.seed)
-        self.graph, self.numbers = choose(simulator.graph or simulator(0)[1].graph, pairs)
+        self.notes: list[str] = []
+        cell.topology.check()
+        self.graph, self.numbers = choose(self._network(), pairs)
         self.edges = [self.graph.edges[number] for number in self.numbers]
         self.topology = _topology(cell.settings["topology"], self.graph)
+        self.cell = replace(cell, topology=self.topology.configure({}))
+        self.cell.check()
         arcs = {edge[:2] for edge in self.graph.edges}
         marks = [(a, b, (b, a) in arcs) for a, b, *_ in self.edges]
         self.metric = _bound("metric", "edge_calls", partial(edge_calls, marks))
@@ -75,7 +77,8 @@ class Search:
                 f"Set replicates={_enough(target)}."
             )
         self.pilot = self._share(PILOT_SHARE)
-        self.sizes = ladder(size.checked("--max-n", most), self._fewest(most))
+        sparse = not chosen and len(self.edges) > FEW_EDGES
+        self.sizes = ladder(size.checked("--max-n", most), self._fewest(most), sparse)
         setting = _setting(plan, cell)
         self.answers = {
             unit: [
@@ -108,7 +111,8 @@ class Search:
                 curve = answers[at].curve
                 request = topology, unit.method, curve.best
                 nulls[request] = at, answers[at]
-                wanted[request] = self._share(NULL_SHARE) if curve.n else self.pilot
+                share = NULL_SHARE / (2 if curve.best > LARGE else 1)
+                wanted[request] = self._share(share) if curve.n else self.pilot
         for request, rates in self._measure(wanted, execute):
             at, answer = nulls[request]
             answer.false, answer.false_joined = rates[at]
@@ -136,6 +140,23 @@ class Search:
             grid = {key: Setting([value]) for key, value in settings.items()}
             grids.append(grid | {"data.n": Setting(sorted(own))})
         return make_plan(Experiment("power", grids))
+
+    def _network(self) -> Graph:
+        """The cell's one graph, in a form that its generator can simulate."""
+        simulator = Simulator(self.cell, self.plan.seed)
+        graph = simulator.graph_for(simulator.streams.rng(0))
+        assert graph is not None
+        if simulator.draw_graph:
+            self.notes.append("The topology is random; this is the first that the seed draws.")
+        try:
+            self.cell.data.check(graph=graph)
+        except InputError:  # any other fault will show again
+            graph, loosened = undirect_cycles(graph)
+            self.notes.append(
+                f"data={self.cell.data.plugin.name} cannot simulate a directed cycle, so the edges "
+                f"on one are taken as undirected: {listing(loosened, 8)}."
+            )
+        return graph
 
     def _measure(
         self, wanted: dict[Request, int], execute: Execute

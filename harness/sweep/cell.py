@@ -14,6 +14,8 @@ from harness.plugins.failures import describe
 from harness.plugins.plugin import Configured, parameters
 
 if TYPE_CHECKING:
+    from numpy.random import Generator
+
     from harness.model import Dataset, Graph, Truth
 
 
@@ -89,10 +91,13 @@ class Simulator:
         self.takes_rng = "rng" in parameters(self.generate)
         self.simulated = cell.data.plugin.traits["name"] != "files"
 
+    def graph_for(self, rng: Generator) -> Graph | None:
+        return _graph_from(self.draw_graph, rng=rng) if self.draw_graph else self.graph
+
     def __call__(self, replicate: int) -> tuple[Dataset, Truth]:
         rng = self.streams.rng(replicate)
         supplied: dict[str, Any] = {"rng": rng} if self.takes_rng else {}
-        if graph := _graph_from(self.draw_graph, rng=rng) if self.draw_graph else self.graph:
+        if graph := self.graph_for(rng):
             supplied["graph"] = graph
         made = self.generate(**supplied)
         if not (isinstance(made, tuple) and len(made) == 2 and hasattr(made[1], "task")):

@@ -57,7 +57,7 @@ class Plan:
         return sum(unit.replicates for unit in self.units)
 
 
-def make_plan(experiment: Experiment) -> Plan:
+def make_plan(experiment: Experiment, check_cells: bool = True) -> Plan:
     grids = [Grid(settings, experiment.added) for settings in experiment.grids]
     _refuse_unused_keys(grids)
     _refuse_shared_names([plugin for grid in grids for plugin in grid.plugins], across=True)
@@ -77,7 +77,7 @@ def make_plan(experiment: Experiment) -> Plan:
             cell = cells.setdefault(cell.identity, cell)
             unit = units.setdefault((cell.identity, method.identity), Unit(cell, method, 0, ""))
             unit.replicates = max(unit.replicates, grid.replicates)
-    for cell in cells.values():
+    for cell in cells.values() if check_cells else ():
         cell.check()
     if len({repr(cell.settings) for cell in cells.values()}) < len(cells):
         raise InputError("Two different files in this sweep have the same name; rename one.")

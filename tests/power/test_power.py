@@ -41,6 +41,25 @@ def test_a_target_out_of_reach_gets_its_reason(power, reason):
     assert curve.n is None and reason in curve.why_not()
 
 
+def test_a_plateau_near_the_target_is_not_searched():
+    curve = searched(lambda n: 0.81 if n > 6000 else 0.3)
+    assert curve.n is None and max(rate.replicates for rate in curve.found.values()) < 1000
+
+
+def test_an_unlucky_last_pilot_gets_a_second_look():
+    curve = searched(lambda n: 0.3)
+    curve.found[20_000] = Rate(78, 100)
+    assert curve.wanted() == {20_000: 400}
+
+
+def test_the_edges_of_a_cycle_lose_their_directions(cli):
+    Path("net.csv").write_text("source,target\nA,B\nB,C\nC,A\nC,D\nD,E\nE,D\n")
+    flags = "method=correlation", "replicates=40", "--max-n", 80, "--no-report"
+    status, printed, _ = cli("power", "topology=net.csv", *flags, *QUICK)
+    assert status == 0 and "undirected: A — B, B — C, C — A, D — E." in printed
+    assert "C → D" in printed and len(pd.read_csv("out/power.csv")) == 5
+
+
 def test_power_that_falls_again_is_pointed_out():
     curve = searched(lambda n: 0.9 if 50 < n < 200 else 0.3)
     assert curve.n < 60 and curve.relapse > 200
@@ -82,6 +101,7 @@ def test_confounding_cannot_pass_for_power(cli):
         (["--edge", "T2,T1"], "no edge T2 → T1"),
         (["--edge", "T1"], "as A,B"),
         (["--target", "80"], "between 0 and 1"),
+        (["data.outliers=600"], "must be fewer"),
         (["data.n=50"], "--max-n"),
         (["replicates=5"], "cannot show a power of 0.8"),
         (["data=knockout"], "simulates a network"),
