@@ -12,6 +12,10 @@ class Unsuitable(InputError):
     """A method cannot handle this data set. A sweep records it as skipped."""
 
 
+class MethodFailed(RuntimeError):
+    """A method raised an exception. The command line prints where, and exits with 1."""
+
+
 def listing(items: Iterable[object], most: int = 5) -> str:
     """Join the first few items: 'a, b, c and 9 more'."""
     words = [str(item) for item in items]

@@ -14,13 +14,14 @@ import pandas as pd
 from harness.analysis.inference import run_method
 from harness.analysis.preparation import Preparation, inputs_of
 from harness.analysis.sets import Run, SetResults, run_sets
-from harness.errors import InputError
+from harness.errors import InputError, MethodFailed
 from harness.files.networks import truth_among
 from harness.files.pairs import read_groups
 from harness.files.study import Inputs, read_study
 from harness.files.tables import open_sheet, plain
 from harness.model import Dataset, Result, TargetsTruth, Truth
 from harness.plugins.catalog import built_in
+from harness.plugins.failures import describe
 from harness.plugins.method import Map
 from harness.plugins.plugin import Configured, Plugin
 from harness.plugins.task import score
@@ -125,7 +126,12 @@ def read_for(task: Plugin, hook: str, path: Path) -> Any:
 
 
 def _study(study: Any, configured: Configured, options: dict[str, Any], *inputs: Any) -> Result:
-    result: Result = study(configured, *inputs, **options)
+    try:
+        result: Result = study(configured, *inputs, **options)
+    except InputError:
+        raise
+    except (Exception, SystemExit) as error:
+        raise MethodFailed(f"{configured.plugin.name} failed. {describe(error)}") from error
     return result
 
 

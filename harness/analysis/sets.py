@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from harness.analysis.edges import EdgeColumn, Pair
-from harness.errors import InputError, Unsuitable, listing
+from harness.errors import InputError, MethodFailed, Unsuitable, listing
 from harness.limits import require_memory
 from harness.model import Correlations, Dataset, Network, Result
 from harness.model.names import VARIANT_SUFFIX
@@ -105,7 +105,9 @@ def run_sets(
         columns=["set", "genes", "status", "edges", "message"],
     ).astype({"edges": "Int64"})
     if not networks:
-        raise InputError(f"No set could be tested. {status['set'][0]}: {status['message'][0]}")
+        first = status.loc[(status["status"] == FAILED).idxmax()]
+        error = MethodFailed if first["status"] == FAILED else InputError
+        raise error(f"No set could be tested. {first['set']}: {first['message']}")
     return SetResults(networks, status, notes=tuple(_notes(status)))
 
 
@@ -133,10 +135,8 @@ def _run_set(
         network = run(data, rng, serial_map)
     except Unsuitable as reason:
         return None, NOT_TESTED, str(reason)
-    except InputError:
-        raise
-    except Exception as error:
-        return None, FAILED, f"{type(error).__name__}: {error}"
+    except MethodFailed as failure:
+        return None, FAILED, str(failure)
     if not isinstance(network, Network):
         raise InputError(f"--sets needs a method that finds a network, not {network.task}.")
     return replace(network, extras=network.tables), TESTED, " ".join(network.notes)

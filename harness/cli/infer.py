@@ -10,13 +10,14 @@ Samples are matched by name. `mendelbench list methods NAME` shows what a method
 
 from __future__ import annotations
 
+import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from harness.cli import DONE, SOME_FAILED
 from harness.cli.extras import hooks
-from harness.errors import InputError
+from harness.errors import InputError, MethodFailed
 
 if TYPE_CHECKING:
     from harness.plugins.plugin import Configured
@@ -83,8 +84,12 @@ def execute(arguments: Namespace) -> int:
 
     mapped = parallel_map(job_count(arguments.jobs), configured.plugin.name)
     job = Job(arguments, configured, default_rng(arguments.seed), mapped)
-    for step in (*hooks("before"), Job.execute, *hooks("after")):
-        step(job)
+    try:
+        for step in (*hooks("before"), Job.execute, *hooks("after")):
+            step(job)
+    except MethodFailed as failure:
+        print(f"mendelbench: {failure}", file=sys.stderr)
+        return SOME_FAILED
     with replaced(arguments.out, "infer") as folder:
         table, metrics = write_output(job, folder, hooks("report"))
     print_outcome(job, table, metrics)

@@ -52,9 +52,7 @@ def _task_of(path: Path) -> tuple[str, Path]:
 
     if path.is_dir():
         files = ((task, path / f"{task}.csv") for task in TELLING_COLUMNS)
-        found = (entry for entry in files if entry[1].is_file())
-        return (
-            ("network", path) if (path / "edges.csv").is_file() else next(found, ("network", path))
-        )
+        found = [entry for entry in files if entry[1].is_file()]
+        return found[0] if found and not (path / "edges.csv").is_file() else ("network", path)
     header = {*map(plain, open_sheet(path).header)}
     return next((task for task, own in TELLING_COLUMNS.items() if own <= header), "network"), path

@@ -26,6 +26,10 @@ if TYPE_CHECKING:
 MOST_IN_GRAPHML = 200_000  # edges
 MOST_SETS_DRAWN = 100
 ROWS_PRINTED = 15
+KEY = (
+    "The inferred network. A square is a variant. A line without an arrow joins two nodes whose "
+    "order the method does not settle."
+)
 
 
 def write_output(
@@ -37,6 +41,8 @@ def write_output(
     if isinstance(result, Network):
         job.notes += _coverage(result)
     write_tables(result.tables | job.tables, folder, job.notes)
+    if further := sorted(file.name for file in folder.iterdir() if file.is_file()):
+        job.notes.append(f"Further tables: {', '.join(further)}.")
     write_csv(table, folder / result.file_name)
     write_scores(result, folder, job.notes, job.arguments.all_scores)
     if metrics:
@@ -95,7 +101,7 @@ def _write_page(
             if len(untested):
                 page.warning(f"{len(untested):,} sets were not tested; they are listed below.")
         if figure := _picture(job):
-            page.figure(figure, "network", "The inferred network.")
+            page.figure(figure, "network", KEY)
         for plugin in (job.task, method):
             if (add := plugin.hook("report")) and not isinstance(result, SetResults):
                 add(page, result, job.data)

@@ -174,3 +174,17 @@ def test_geuvadis_sets_give_the_packages_graphs(cli, real_data):
     edges = pd.read_csv("out/edges.csv")
     found = [marks(edges[edges["set"] == variant]) for variant in expected["variant"]]
     assert len(found) == 62 and found == [set(text.split()) for text in expected["edges"]]
+
+
+@pytest.mark.parametrize("flags", [[], ["--sets", "sets.csv"]])
+@pytest.mark.parametrize(
+    ("fault", "message"),
+    [("1 / 0", "ZeroDivisionError"), ("open('absent')", "FileNotFound"), ("exit(3)", "SystemExit")],
+)
+def test_a_plug_in_that_raises_gets_one_line(cli, trio, flags, fault, message):
+    trio.to_csv("data.csv")
+    Path("sets.csv").write_text("variant,gene\nrs1,A\nrs1,B\n")
+    Path("mine.py").write_text(f"from sys import exit\ndef broken(data):\n    {fault}\n")
+    status, _, error = cli("infer", "./mine.py:broken", "--phenotypes", "data.csv", *flags, *QUICK)
+    assert status == 1 and len(error.splitlines()) == 1 and not Path("out").exists()
+    assert f"broken failed. {message}" in error and "(mine.py, line 3)" in error
