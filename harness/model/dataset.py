@@ -36,6 +36,7 @@ class Dataset:
     alleles: np.ndarray | None = None  # a row per variant: the counted allele and the other
     packed: PackedGenotypes | None = None  # the genotypes, where they are kept at two bits a call
     adjusted_for: int = 0  # degrees of freedom spent on covariates already regressed out
+    group_inflation: float = 1.0  # the factor by which those raise a group difference's variance
     snps: bool = True  # false where the variants are other discrete variables, which need no QC
     simulated: bool = False  # so a method may risk a guess that it would refuse on real data
 

@@ -80,8 +80,14 @@ def regress_out(data: Dataset, notes: list[str], genotypes: bool) -> Dataset:
         f"Regressed {listing(data.covariate_names)} out of the phenotypes"
         f"{' and genotypes' * genotypes}; tests lose {spent:,} degrees of freedom."
     )
+    inflation = data.group_inflation
+    if group is not None:
+        explained = np.sum((basis.T @ group) ** 2) / (data.n * group.var())
+        inflation /= 1 - float(explained)
     spent += data.adjusted_for
-    return adjusted.replace(covariates=None, covariate_names=(), adjusted_for=spent)
+    return adjusted.replace(
+        covariates=None, covariate_names=(), adjusted_for=spent, group_inflation=inflation
+    )
 
 
 def lead_variants(data: Dataset, notes: list[str], window: int = CIS_WINDOW) -> Dataset:

@@ -14,7 +14,6 @@ from methods.knockout.groups import (
     knocked_out_samples,
     reasons,
     split_genes,
-    untested_note,
     without,
 )
 
@@ -49,7 +48,6 @@ def gies(data: Dataset, *, penalty: float, functional: bool) -> Targets:
     effects = without(np.linalg.solve(np.eye(len(dag)) - slopes.T, impulse)[1:], column)
     reason, untested = reasons({"constant": without(products[0].diagonal()[1:] == 0, column)})
     downstream = widths > -np.inf
-    doubts = (OVERFITTED,) if data.n <= len(data.phenotype_names) else ()
 
     def edges() -> Any:
         network = Network(data.phenotype_names, marks[1:, 1:], strengths[1:, 1:])
@@ -62,7 +60,7 @@ def gies(data: Dataset, *, penalty: float, functional: bool) -> Targets:
         np.where(untested, np.nan, np.where(downstream, effects, 0)),
         {"reason": reason},
         extras={"graph": edges, "fit": {"gene": data.phenotype_names, "bic": scores[1:]}},
-        notes=doubts + untested_note(genes, reason, untested),
+        notes=(OVERFITTED,) if data.n <= len(data.phenotype_names) else (),
     )
 
 

@@ -31,7 +31,7 @@ def limma(data: Dataset, *, fdr: float) -> Targets:
     df = np.maximum(df, 0)
     prior_df, prior = variance_prior((squares / df)[df > 0], df[df > 0])
     variance = prior + (squares - df * prior) / (df + prior_df)
-    t = change / np.sqrt(variance * (1 / wild.n + 1 / mutant.n))
+    t = change / np.sqrt(variance * data.group_inflation * (1 / wild.n + 1 / mutant.n))
     log_p = log_t_tails(t, np.minimum(df + prior_df, df.sum()))
 
     faults = {"constant": constant(wild, mutant), "too few samples": np.isnan(log_p)}

@@ -34,11 +34,14 @@ def marginal_ko(data: Dataset, *, fdr: float, cut: float | None, functional: boo
     level = np.where(group & functional, 0.0, values[column])
     measured = ~np.isnan(level)
     wild, mutant = (moments(values, level, side & measured) for side in (~group, group))
-    _require_variation(str(data.knockout), wild, mutant, column)
+    gene = str(data.knockout)
+    _require_variation(gene, wild, mutant, column)
 
-    log_b, effect, effect_se = _fit(wild, mutant, data.adjusted_for)
-    p = _p_values(wild, mutant, data.adjusted_for)
-    notes = () if functional else _doubts(str(data.knockout), wild, mutant, p, column)
+    log_b, effect, effect_se = _fit(wild, mutant, data.adjusted_for, data.group_inflation)
+    p = _p_values(wild, mutant, data.adjusted_for, data.group_inflation)
+    notes = (
+        _doubts_zero(gene, wild, column) if functional else _doubts(gene, wild, mutant, p, column)
+    )
     too_few = (wild.n < FEWEST_WILD_TYPES) | (mutant.n < 1) | (wild.gg == 0)
     faults = {
         "too few samples": too_few | (wild.n + mutant.n - 2 <= data.adjusted_for),
@@ -62,7 +65,9 @@ def marginal_ko(data: Dataset, *, fdr: float, cut: float | None, functional: boo
     )
 
 
-def _fit(wild: Moments, mutant: Moments, spent: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+def _fit(
+    wild: Moments, mutant: Moments, spent: int, inflation: float
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """ln B, and the slope of each gene on the knocked-out one with its standard error."""
     total = wild.n + mutant.n
     weight, shift_x, shift_g = wild.n * mutant.n / total, mutant.x - wild.x, mutant.g - wild.g
@@ -71,7 +76,8 @@ def _fit(wild: Moments, mutant: Moments, spent: int) -> tuple[np.ndarray, np.nda
     gg = wild.gg + mutant.gg + weight * shift_g * shift_g
     left = _unexplained(xx, xg, gg)
     log_b = (total * np.log(left) - wild.n * np.log(_unexplained(wild.xx, wild.xg, wild.gg))) / 2
-    return log_b, xg / gg, np.sqrt(left * xx / gg / (total - 2 - spent))
+    widening = 1 + (inflation - 1) * weight * shift_g * shift_g / gg
+    return log_b, xg / gg, np.sqrt(widening * left * xx / gg / (total - 2 - spent))
 
 
 def _unexplained(xx: np.ndarray, xg: np.ndarray, gg: np.ndarray) -> np.ndarray:
@@ -79,19 +85,20 @@ def _unexplained(xx: np.ndarray, xg: np.ndarray, gg: np.ndarray) -> np.ndarray:
     return np.where(xx > 0, np.maximum(1 - (xg / xx) * (xg / gg), ALIASED), 1.0)
 
 
-def _p_values(wild: Moments, mutant: Moments, spent: int) -> np.ndarray:
+def _p_values(wild: Moments, mutant: Moments, spent: int, inflation: float) -> np.ndarray:
     """A gene that is not downstream has one distribution in both groups, however correlated.
 
     A knock-out moves a downstream gene's mean, or takes away some of its variance. The two tests
     are joined by Šidák's rule, with weights.
     """
     df = wild.n + mutant.n - 2 - spent
-    t = (mutant.x - wild.x) / np.sqrt((wild.xx + mutant.xx) / df * (1 / wild.n + 1 / mutant.n))
+    variance = inflation * (wild.xx + mutant.xx) / df * (1 / wild.n + 1 / mutant.n)
+    t = (mutant.x - wild.x) / np.sqrt(variance)
     means = np.log1p(-np.exp(log_t_tails(t, df)))  # this and the next are ln(1 − p)
     left = _unexplained(wild.xx, wild.xg, wild.gg)
     variances = np.log1p(-np.exp(_variance_test(wild, mutant, left, spent)))
     joined = np.maximum(means / MEAN_SHARE, variances / (1 - MEAN_SHARE))
-    return -np.expm1(np.where(mutant.n > 1, joined, means))
+    return -np.expm1(np.where(mutant.n > 1 + spent, joined, means))
 
 
 @kernel
@@ -100,16 +107,17 @@ def _variance_test(wild: Moments, mutant: Moments, left: np.ndarray, spent: int)
 
     As Box and Andersen (1955) proposed, the degrees of freedom shrink as the kurtosis grows. And
     a fall far beyond what the knocked-out gene explains, as to a detection limit, earns no more.
+    Covariates are charged to the knock-outs, since they may have taken variance from those alone.
     """
     tails = np.zeros(len(left))
     for gene in range(len(left)):
         n, m, before, after = wild.n[gene], mutant.n[gene], wild.xx[gene], mutant.xx[gene]
-        if n > 1 and m > 1 and before > 0:
+        if n > 1 and m > 1 + spent and before > 0:
             kurtosis = (n + m + 2) * (wild.xxxx[gene] + mutant.xxxx[gene]) / (before + after) ** 2
-            kept = min(2 / (kurtosis - 1), 1) * (1 - spent / (n + m - 2)) / 2
-            after = max(after, SLACK * left[gene] * before * (m - 1) / (n - 1))
+            kept = min(2 / (kurtosis - 1), 1) / 2
+            after = max(after, SLACK * left[gene] * before * (m - 1 - spent) / (n - 1))
             x, y = after / (before + after), before / (before + after)
-            tails[gene] = log_beta_cdf(x, y, kept * (m - 1), kept * (n - 1))
+            tails[gene] = log_beta_cdf(x, y, kept * (m - 1 - spent), kept * (n - 1))
     return tails
 
 
@@ -142,3 +150,15 @@ def _doubts(gene: str, wild: Moments, mutant: Moments, p: np.ndarray, row: int) 
     if mutant.x[row] > abs(wild.x[row]):
         return (f"{gene} is higher in the knock-outs: {means}. Is the group the right way round?",)
     return ()
+
+
+def _doubts_zero(gene: str, wild: Moments, row: int) -> tuple[str, ...]:
+    """Whether zero lies clear below the wild type's values, as a functional knock-out supposes."""
+    sd = math.sqrt(wild.xx[row] / (wild.n[row] - 1))
+    if wild.x[row] > 2 * sd:
+        return ()
+    return (
+        f"functional=true takes {gene} as 0 in the knock-outs, but its wild-type mean is "
+        f"{wild.x[row]:.3g} (SD {sd:.3g}). Zero must mean no expression, so the Bayes factors and "
+        "effects are wrong if the values are centred, ranked or ratios.",
+    )

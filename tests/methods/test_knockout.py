@@ -258,3 +258,24 @@ def test_gies_refuses_a_whole_array():
         harness.infer("gies", harness.simulate("topology=knockout_array")[0])
     with pytest.raises(harness.Unsuitable, match="only 48 samples, gies needs penalty=2"):
         harness.infer("gies", harness.simulate("topology=knockout_array", "topology.genes=101")[0])
+
+
+@pytest.mark.parametrize("method", ["marginal_ko", "limma"])
+@pytest.mark.parametrize("batches", ["aaaaaaab" + "abbbbbbb", "aaaaaaaa" + "aabbccde"])
+def test_batches_that_nearly_follow_the_group_give_no_false_calls(method, batches):
+    rng = np.random.default_rng(0)
+    design = pd.get_dummies(list(batches), drop_first=True, dtype=float)
+    shifts = design.to_numpy() @ rng.normal(0, 3, (design.shape[1], 4000))
+    table = pd.DataFrame(shifts + rng.normal(size=shifts.shape)).add_prefix("g")
+    data = harness.Dataset(table, group=np.arange(16) >= 8, knockout="g0", covariates=design)
+    result = harness.infer(method, data)
+    assert 0.02 < np.mean(result.details["p_value"] < 0.05) < 0.062
+    assert result.downstream.sum() <= 1
+
+
+def test_a_functional_knock_out_of_a_centred_gene_is_doubted():
+    table = pd.DataFrame(np.random.default_rng(0).normal(size=(20, 3)), columns=["G", "a", "b"])
+    for offset, doubts in ((0, 1), (8, 0)):
+        data = harness.Dataset(table + offset, group=np.arange(20) >= 10, knockout="G")
+        notes = harness.infer("marginal_ko", data, functional=True).notes
+        assert sum("Zero must mean no expression" in note for note in notes) == doubts
