@@ -20,6 +20,7 @@ NAME = (
     *("geneid", "snpid", "variantid", "phenotypeid", "id", "rsid"),
     *("gene", "snp", "variant", "marker", "name"),
 )
+MOST_MEGABASES = 2000  # of a chromosome, or centimorgans
 HEADERLESS = {
     ".bed": ("chr", "start", "end", "name"),
     ".bim": ("chr", "name", "cm", "pos"),
@@ -60,7 +61,8 @@ def loci_of(
     )
     starts = _bases(start, path) + zero_based
     ends = starts if end is None else _bases(end.str.replace(r".*;", "", regex=True), path)
-    if any((np.nan_to_num(places) % 1).any() for places in (starts, ends)):
+    placed = starts[np.isfinite(starts)]
+    if (placed % 1).any() and placed.max() < MOST_MEGABASES:  # a midpoint may end in .5 too
         return None
     unknown = ~np.isfinite(starts + ends) | chromosome.isin(MISSING).to_numpy()
     return Positions.from_table(

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -26,6 +27,28 @@ FEATURE_NAME = re.compile(
 FEWEST_SHARED = 4
 
 Names = tuple[str, ...]
+
+
+def keyed(matrices: dict[Path, Matrix]) -> dict[Path, Matrix]:
+    """A first column of distinct whole numbers names the samples, if several files have it."""
+    nameless = {
+        path: matrix
+        for path, matrix in matrices.items()
+        if (matrix.rows is None or matrix.counted) and len(matrix.columns) > 1
+        if len(np.unique(first := matrix.values[:, 0])) == len(first) and not (first % 1).any()
+    }
+    headings = Counter(matrix.columns[0].casefold() for matrix in nameless.values())
+    return matrices | {
+        path: replace(
+            matrix.select(np.arange(1, len(matrix.columns))),
+            rows=tuple(matrix.text(0)),
+            samples_in_rows=True,
+            counted=False,
+            notes=(*matrix.notes, f"Took column '{heading}' of {path} for the rows' names."),
+        )
+        for path, matrix in nameless.items()
+        if headings[(heading := matrix.columns[0]).casefold()] > 1
+    }
 
 
 def orient(

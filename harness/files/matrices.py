@@ -98,7 +98,7 @@ class Matrix:
             row, column = np.argwhere(self.words.astype(bool))[0]
             where = f"for {self.rows[row]}" if self.rows else f"in row {row + 1:,}"
             if np.isfinite(self.values[:, column]).any():
-                advice = " Correct that cell, or leave it empty."
+                advice = " Write plain numbers, and leave a missing one empty."
             raise InputError(
                 f"{self.path} holds text where numbers belong, in "
                 f"{listing(pick(self.columns, np.flatnonzero(wordy)))}: {self.columns[column]} "

@@ -19,7 +19,7 @@ from harness.files.codings import (
 )
 from harness.files.genotypes import Genotypes, is_genotype_file, read_genotypes
 from harness.files.loci import joined, read_positions
-from harness.files.matching import match_samples, orient, respelled, sample_names
+from harness.files.matching import keyed, match_samples, orient, respelled, sample_names
 from harness.files.matrices import Matrix, read_matrix
 from harness.files.pairs import read_groups, read_interactome
 from harness.model import Dataset, Positions
@@ -131,7 +131,7 @@ class _Reader:
         own_format = None
         if inputs.genotypes and is_genotype_file(inputs.genotypes):
             own_format = read_genotypes(paths.pop("genotypes"))
-        read = {path: read_matrix(path) for path in dict.fromkeys(paths.values())}
+        read = keyed({path: read_matrix(path) for path in dict.fromkeys(paths.values())})
         mentioned = {*inputs.variants, *inputs.only, *genes, *_names(self.sets)}
         mentioned |= {*_names(self.instruments), *(n for p in self.positions for n in p.names)}
         mentioned |= {inputs.knockout or "", inputs.group or "", self._group_column[0]}

@@ -124,11 +124,11 @@ def table(header, *columns):
     return "\n".join([header, *(",".join(map(str, row)) for row in zip(*columns))]) + "\n"
 
 
-@pytest.mark.parametrize("heading", ["ID", "name", "sample", "line", "eid"])
+@pytest.mark.parametrize("heading", ["ID", "name", "sample", "line", "eid", "RIL"])
 @pytest.mark.parametrize("first", [0, 1, None], ids=["pandas", "R", "no row numbers"])
 def test_a_column_of_names_wins_over_row_numbers(heading, first):
     numbers = [7 * i % 10 + 100 for i in range(10)]
-    names = numbers if heading == "eid" else [f"m{number}" for number in numbers]
+    names = numbers if heading in ("eid", "RIL") else [f"m{number}" for number in numbers]
     calls = [number % 3 for number in numbers]
 
     def saved(variables, *columns):
@@ -178,11 +178,12 @@ def test_variants_among_the_phenotypes_are_noticed():
     assert "only 0, 1 and 2: v." in read(phenotypes=both)[1]
 
 
-def test_positions_are_whole_bases():
+def test_positions_are_in_bases():
     def starts(*cells):
         Path("loci.tsv").write_text("gene\tchr\tpos\nA\t1\t{}\nB\t1\t{}\n".format(*cells))
         return read({"positions": [Path("loci.tsv")]})[0].positions.starts.tolist()
 
     assert starts("1,200,000", "1,500") == starts("1 200 000", "1.5e3") == [1_200_000, 1500]
+    assert starts(1_200_000.5, 1500) == [1_200_000, 1500]
     with pytest.raises(InputError, match="position in bases"):
         starts(12.5, 80.25)
