@@ -25,24 +25,35 @@ class Hotelling(NamedTuple):
     p: float
 
 
-def manova(responses: np.ndarray, predictors: np.ndarray, n: int | None = None) -> Manova:
-    """Test each row of `predictors` alone. `n` is the sample size left after any covariates."""
+def manova(
+    responses: np.ndarray, predictors: np.ndarray, n: int | None = None, inflation: float = 1.0
+) -> Manova:
+    """Test each row of `predictors` alone.
+
+    `n` is the sample size left after any covariates, and `inflation` the factor by which they raise
+    the variance of a predictor's slopes.
+    """
     n = n or responses.shape[1]
     units = unit_rows(np.ascontiguousarray(responses))
     sizes, axes = np.linalg.eigh(units @ units.T)
     kept = sizes > 1e-10
     along = unit_rows(np.ascontiguousarray(predictors)) @ units.T @ axes[:, kept]
     pillai = np.minimum((along**2 / sizes[kept]).sum(axis=1), 1)
+    pillai /= 1 + (inflation - 1) * (1 - pillai)
     q = kept.sum()
     with np.errstate(divide="ignore", invalid="ignore"):
         f = pillai * (n - q - 1) / (q * (1 - pillai))
     return Manova(pillai, f, fdtrc(q, n - q - 1, f))
 
 
-def hotelling(responses: np.ndarray, group: np.ndarray, n: int | None = None) -> Hotelling:
+def hotelling(
+    responses: np.ndarray, group: np.ndarray, n: int | None = None, inflation: float = 1.0
+) -> Hotelling:
     """Whether the rows' means differ between the samples in `group` and the rest."""
     n = n or len(group)
-    pillai, f, p = (values[0] for values in manova(responses, group[None].astype(float), n))
+    pillai, f, p = (
+        values[0] for values in manova(responses, group[None].astype(float), n, inflation)
+    )
     with np.errstate(divide="ignore"):
         return Hotelling((n - 2) * pillai / (1 - pillai), f, p)
 

@@ -72,7 +72,9 @@ def module_tests(data: Dataset, modules: Sets) -> dict[str, np.ndarray]:
         ends = np.cumsum([len(own) for own in modules.values()], dtype=np.int64)
         for module, rows in enumerate(np.split(locate(genes, data.phenotype_names, "gene"), ends)):
             if len(rows):
-                tests[module] = hotelling(data.phenotypes.T[rows], data.group, data.effective_n)
+                tests[module] = hotelling(
+                    data.phenotypes.T[rows], data.group, data.effective_n, data.group_inflation
+                )
     return {"t2": tests[:, 0], "p": tests[:, 2]}
 
 

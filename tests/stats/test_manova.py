@@ -3,6 +3,8 @@ import pandas as pd
 import pytest
 from scipy.special import fdtrc
 
+import harness
+from harness.model.preparation import regress_out
 from harness.stats.manova import critical_pillai, hotelling, manova
 
 
@@ -41,3 +43,15 @@ def test_the_critical_trace_has_the_stated_level():
     trace = critical_pillai(0.05, q, 57)
     assert fdtrc(q, 56 - q, trace * (56 - q) / (q * (1 - trace))) == pytest.approx(0.05)
     assert np.isnan(critical_pillai(0.05, np.array([7, 8]), 8)).all()
+
+
+def test_hotelling_holds_its_level_after_a_covariate_that_follows_the_group():
+    rng, group = np.random.default_rng(0), np.arange(30) >= 15
+    batch = (group + rng.normal(0, 0.4, 30))[:, None]
+    data = harness.Dataset(rng.normal(size=(30, 3000)), group=group, covariates=batch)
+    data = regress_out(data, [], genotypes=False)
+    tests = (
+        hotelling(genes, group, data.effective_n, data.group_inflation)
+        for genes in np.split(data.phenotypes.T, 1000)
+    )
+    assert 0.03 < np.mean([test.p < 0.05 for test in tests]) < 0.07
