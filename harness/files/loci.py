@@ -91,7 +91,7 @@ def joined(parts: Sequence[Positions]) -> Positions:
     )
     short = pd.Series(spellings, dtype=str).str.replace(r"(?i)^chr|\.0$", "", regex=True)
     return Positions(
-        tuple(name for part in parts for name in part.names),
+        sum((part.names for part in parts), ()),
         short.replace({"M": "MT"}).to_numpy(str)[codes],
         np.concatenate([part.starts for part in parts]),
         np.concatenate([part.ends for part in parts]),

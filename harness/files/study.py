@@ -235,7 +235,7 @@ class _Reader:
         wanted = {*inputs.only, *_names(self.sets)}
         if traits and not wanted.isdisjoint(genes):
             traits = _among(traits, wanted | {inputs.knockout or ""})
-        chosen = not wanted.isdisjoint(markers)
+        chosen = bool(wanted) and not wanted.isdisjoint(markers)
         if inputs.only and self.instruments and not chosen:
             wanted = {variant for gene in inputs.only for variant in self.instruments.get(gene, ())}
             chosen = not wanted.isdisjoint(markers)
@@ -260,7 +260,7 @@ class _Reader:
         if self.instruments:
             fields["instruments"] = self._instruments(genes, variants)
         if self.positions:
-            fields["positions"] = self._positions((*genes, *variants))
+            fields["positions"] = self._positions(genes, variants)
         if inputs.interactome:
             pairs = read_interactome(inputs.interactome)
             ours = respelled((name for pair in pairs for name in pair), genes)
@@ -290,10 +290,11 @@ class _Reader:
         )
         return kept
 
-    def _positions(self, names: Sequence[str]) -> Positions:
+    def _positions(self, genes: Sequence[str], variants: Sequence[str]) -> Positions:
         positions = joined(self.positions)
         if not self.inputs.positions:
             return positions
+        names = (*genes, *variants)
         ours = _shared(positions.names, names, self.inputs.positions[0], "gene or variant")
         return replace(positions, names=tuple(ours.get(name, name) for name in positions.names))
 

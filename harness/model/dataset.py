@@ -212,7 +212,7 @@ class Dataset:
             for gene, variants in instruments.items()
         }
         locate(listed, self.phenotype_names, "gene among the instruments")
-        kept = dict(zip(given_names + self.variant_names, self.variant_names * 2))
+        kept = dict(zip(given_names + self.variant_names, [*self.variant_names] * 2))
         if absent := [v for variants in listed.values() for v in variants if v not in kept]:
             raise InputError(f"These instruments are not among the genotypes: {listing(absent)}.")
         return {gene: tuple(kept[v] for v in variants) for gene, variants in listed.items()}

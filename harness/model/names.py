@@ -1,7 +1,9 @@
 """Everything is matched by name."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+from typing import Any, cast
 
 import numpy as np
 
@@ -11,8 +13,46 @@ VARIANT_SUFFIX = "_variant"  # keeps a variant apart from a gene of the same nam
 LEAST_OVERLAP = 0.2
 
 
-class Distinct(tuple[str, ...]):
-    """Names that a reader has found to be distinct, and that need no second check."""
+class Distinct(Sequence[str]):
+    """Names that a reader has found to be distinct, in an Arrow array that acts as a tuple.
+
+    A genome's names take longer to make into strings than its SNPs take to test, so that waits
+    until they are read. `len` and `pick` do without.
+    """
+
+    def __init__(self, array: Any) -> None:
+        self.array = array
+
+    @cached_property
+    def texts(self) -> tuple[str, ...]:
+        return tuple(self.array.to_numpy(zero_copy_only=False))
+
+    def __len__(self) -> int:
+        return len(self.array)
+
+    def __getitem__(self, index: Any) -> Any:
+        return self.texts[index]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.texts)
+
+    def __eq__(self, other: object) -> bool:
+        return other is self or other == self.texts
+
+    def __hash__(self) -> int:
+        return hash(self.texts)
+
+    def __add__(self, other: Sequence[str]) -> Sequence[str]:
+        return (*self, *other) if other else self
+
+    def __radd__(self, other: Sequence[str]) -> Sequence[str]:
+        return (*other, *self) if other else self
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Distinct, (self.array,)
+
+    def __repr__(self) -> str:
+        return repr(self.texts)
 
 
 def numbered(prefix: str, count: int) -> tuple[str, ...]:
@@ -29,7 +69,7 @@ def repeats(names: Sequence[str]) -> list[str]:
 
 def unique_names(names: Iterable[object], what: str) -> tuple[str, ...]:
     if isinstance(names, Distinct):
-        return names
+        return cast(tuple[str, ...], names)
     texts = tuple(map(str, names))
     if repeated := repeats(texts):
         raise InputError(f"These {what} names occur more than once: {listing(repeated)}.")
@@ -46,6 +86,8 @@ def locate(wanted: Iterable[str], names: Sequence[str], what: str) -> np.ndarray
 
 
 def pick(names: Sequence[str], positions: np.ndarray) -> tuple[str, ...]:
+    if isinstance(names, Distinct):
+        return tuple(names.array.take(positions.astype(np.int64)).to_numpy(zero_copy_only=False))
     return tuple([names[position] for position in positions.tolist()])
 
 

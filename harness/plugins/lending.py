@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Any, cast
 
 from harness.model import Dataset
+from harness.model.names import Distinct
 from harness.plugins.suitability import has_input
 
 INPUTS = (
@@ -34,7 +35,7 @@ class LentDataset:
         found = getattr(self._data, name)
         if name in DERIVING:
             return lambda *a, **k: LentDataset(found(*a, **k), self._used)
-        return found
+        return found.texts if isinstance(found, Distinct) else found
 
     def __reduce_ex__(self, protocol: Any) -> Any:
         return self._data.__reduce_ex__(protocol)

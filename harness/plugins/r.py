@@ -152,7 +152,7 @@ def _study(data: Dataset) -> dict[str, Any]:
     for field in ("phenotype_names", "variant_names", "covariate_names"):
         study[field] = getattr(data, field)
     if positions := data.positions:
-        columns = positions.names, positions.chromosomes, positions.starts, positions.ends
+        columns = tuple(positions.names), positions.chromosomes, positions.starts, positions.ends
         study["positions"] = dict(zip(("name", "chromosome", "start", "end"), columns))
     if data.interactome:
         study["interactome"] = dict(zip("ab", zip(*data.interactome)))

@@ -1,4 +1,6 @@
 import gzip
+import json
+import pickle
 import shutil
 from pathlib import Path
 
@@ -8,6 +10,7 @@ from bed_reader import open_bed
 from hypothesis import given
 from hypothesis import strategies as st
 
+import harness
 from harness import Dataset, InputError
 from harness.files.genotypes import is_genotype_file, read_genotypes, write_bed
 from harness.model import PackedGenotypes
@@ -132,3 +135,34 @@ def test_a_cut_download_is_refused(reference, name):
     file.write_bytes(whole[: len(whole) * 3 // 4])
     with pytest.raises(InputError, match=file.name):
         read_genotypes(file)
+
+
+def test_a_bims_names_act_as_a_tuple_and_are_made_only_when_read(bed):
+    data = harness.read_data(genotypes=bed)
+    names, expected = data.variant_names, tuple(open_bed(bed).sid)
+    found = harness.infer("univariate", data)
+    assert len(found.selected) == 10 and "texts" not in vars(names)
+    assert names == expected == pickle.loads(pickle.dumps(names)) and names != expected[1:]
+    assert ("a",) + names[:2] + names == ("a", *expected[:2], *expected)  # noqa: RUF005
+    assert names + ("a",) == (*expected, "a")  # noqa: RUF005
+    assert found.score_table["variant"].tolist() == list(expected)
+
+    def mine(data):
+        return harness.Markers([json.loads(json.dumps(data.variant_names))])
+
+    assert harness.infer(mine, data).selected == expected
+
+
+@pytest.mark.parametrize("names", [(".", "b", "c"), ("a", "b", "a"), ("x" * 99, "é", "é")])
+def test_nameless_and_repeated_variants_go_by_their_locus(bed, names):
+    lines = [line.split() for line in Path("geno.bim").read_text().splitlines()]
+    for line, name in zip(lines, names):
+        line[1] = name
+    Path("geno.bim").write_text("\n".join(map(" ".join, lines)), encoding="utf-8")
+    assert read_genotypes(bed).variants[:3] == tuple(
+        f"{chromosome}:{base}:{other}:{counted}" if name == "." or names.count(name) > 1 else name
+        for chromosome, name, _, base, counted, other in lines[:3]
+    )
+    Path("geno.bim").write_text("\n".join(map(" ".join, lines[3:] + lines[3:6])))
+    with pytest.raises(InputError, match=r"geno.bim has more than one variant called"):
+        read_genotypes(bed)

@@ -47,7 +47,7 @@ def read_bed(file: Path) -> Genotypes:
     alleles = _labels(object, loci["counted"], loci["other"])
     chromosomes = _labels(str, loci["chromosome"])[:, 0]
     bases = loci["position"].to_numpy().astype(np.int64)
-    positions = placed_variants(bim, loci["name"].to_numpy().tolist(), chromosomes, bases, alleles)
+    positions = placed_variants(bim, loci["name"].combine_chunks(), chromosomes, bases, alleles)
     values = PackedGenotypes.whole(codes, len(samples))
     outcome = plink_outcome(status)
     return Genotypes(values, samples, positions.names, alleles, positions, outcome, aliases)

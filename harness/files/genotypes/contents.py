@@ -5,13 +5,15 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
+import pyarrow as pa
 
 from harness.errors import InputError, listing
 from harness.limits import require_memory
 from harness.model import PackedGenotypes, Positions
-from harness.model.names import Distinct, repeats
+from harness.model.names import Distinct, repeats, unique_names
 from harness.model.packed import CALL_VALUES, pack
 
 
@@ -46,20 +48,31 @@ def plink_outcome(status: Sequence[str]) -> np.ndarray | None:
 
 
 def placed_variants(
-    file: Path,
-    names: Sequence[str],
-    chromosomes: np.ndarray,
-    bases: np.ndarray,
-    alleles: np.ndarray,
+    file: Path, names: Any, chromosomes: np.ndarray, bases: np.ndarray, alleles: np.ndarray
 ) -> Positions:
     """The variants' loci. One with no name of its own is called CHROMOSOME:POSITION:REF:ALT."""
-    if len(nameless := {".", *repeats(names)}) > 1 or "." in names:
-        names = [
+    array = pa.array(names, pa.string())
+    if _may_repeat(pa.concat_arrays([array, pa.array(["."])])):
+        texts = array.to_pylist()
+        nameless = {".", *repeats(texts)}
+        texts = [
             f"{chromosome}:{base}:{other}:{counted}" if name in nameless else name
-            for name, chromosome, base, (counted, other) in zip(names, chromosomes, bases, alleles)
+            for name, chromosome, base, (counted, other) in zip(texts, chromosomes, bases, alleles)
         ]
-        distinct(file, names, "variant")
-    return Positions(Distinct(names), chromosomes, bases, bases)
+        array = pa.array(distinct(file, texts, "variant"))
+    return Positions(unique_names(Distinct(array), "variant"), chromosomes, bases, bases)
+
+
+def _may_repeat(texts: Any) -> bool:
+    """Whether two of a whole Arrow array's texts have one hash."""
+    from harness.stats.hashing import text_hashes
+
+    _, offsets, octets = texts.buffers()
+    hashes = text_hashes(
+        np.frombuffer(octets, np.uint8), np.frombuffer(offsets, np.int32, len(texts) + 1)
+    )
+    hashes.sort()
+    return bool((hashes[1:] == hashes[:-1]).any())
 
 
 def distinct(file: Path, names: Sequence[str], what: str) -> tuple[str, ...]:
