@@ -29,7 +29,9 @@ def analysis(study: harness.Study) -> None:
     settings = {"data.snps": study.size(545_080, 20_000), "data.decoys": 0.1, "seed": study.seed}
     data, truth = harness.simulate("data=cohort", "data.held_out=0", settings=settings)
     assert isinstance(truth, harness.MarkerTruth)
-    scan = harness.infer("univariate", data, missing="drop")
+    assert truth.second_cohort is not None
+    # Known SNPs come from another study, as published ones do, and so owe nothing to test samples.
+    scan = harness.infer("univariate", truth.second_cohort, missing="drop")
     strong = np.flatnonzero(scan.details["minus_log10_p"] > GENOME_WIDE)
     result = harness.evaluate_markers(
         "tie",
@@ -37,7 +39,7 @@ def analysis(study: harness.Study) -> None:
         missing="drop",
         splits=study.size(1000, 20),
         second_cohort=truth.second_cohort,
-        known=[data.variant_names[row] for row in strong],
+        known=[scan.variants[row] for row in strong],
         seed=study.seed,
         map=study.map,
     )
@@ -82,7 +84,10 @@ def scaling(study: harness.Study) -> None:
 
 
 def _selection_claims(study: harness.Study, tables: Tables, truth: harness.MarkerTruth) -> None:
-    """They agree if exactly two sets differ by the proxy, and if no other SNP adds to one."""
+    """They agree if exactly two sets differ by the proxy, and if no known SNP adds to one.
+
+    The search all but ensures the second on its own samples, so held-out ones must bear it out.
+    """
     sets = [set(names.split()) for names in tables["models"]["variants"]]
     proxies = {name for group in truth.groups if len(group) > 1 for name in group}
     swapped = any(names ^ proxies in sets for names in sets)
@@ -99,17 +104,16 @@ def _selection_claims(study: harness.Study, tables: Tables, truth: harness.Marke
         f"{(splits['sets'] == 2).mean():.0%}. Selected: {both}.",
     )
     others = tables["known"].query("verdict != 'in the set'")
-    explained = (others["verdict"] == "explained by the set").sum()
+    explained = others["verdict"].isin(["explained by the set", "not associated"]).sum()
+    (without, joined), p = tables["known_auc"]["auc"], tables["known_auc"]["p"].iloc[-1]
     study.claim(
         "Other associated SNPs are independent of the outcome given a boundary",
         "19 of 19",
         f"{explained} of {len(others)}",
-        holds=explained == len(others),
+        holds=explained == len(others) and not (joined > without and p < 0.05),
         illustrative=True,
-        note="Ours are those with p < 5e-8. The search ensures this on its own samples; on "
-        "held-out ones, adding them changes the AUC from {:.3f} to {:.3f}.".format(
-            *tables["known_auc"]["auc"]
-        ),
+        note="Ours are those with p < 5e-8 in the second cohort. Adding them changes the held-out "
+        f"AUC from {without:.3f} to {joined:.3f} (p = {p:.2g}); a significant gain would disagree.",
     )
 
 

@@ -30,10 +30,12 @@ def read_truth(path: str | Path) -> MarkerTruth:
 
 
 def read_variants(path: str | Path) -> list[str]:
-    """The column `variant` or `snp`, or else the first."""
+    """The column `variant` or `snp`, or else the first; or a list on one line."""
     table = read_table(path, HEADINGS["variant"])
     column = find_column(table, *HEADINGS["variant"])
-    names = [name for name in (table.iloc[:, 0] if column is None else column) if name]
+    if column is None:
+        column = table.iloc[0] if len(table) == 1 else table.iloc[:, 0]
+    names = [name for name in column if name]
     if not names:
         raise InputError(f"{path} names no variant.")
     return names

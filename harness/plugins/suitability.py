@@ -10,7 +10,7 @@ import numpy as np
 
 from harness.errors import Unsuitable, listing
 from harness.limits import require_memory
-from harness.model import Correlations, Dataset, Network, Result
+from harness.model import Correlations, Dataset, Markers, Network, Result
 from harness.model.names import locate, pick
 from harness.plugins.plugin import Configured
 from harness.stats.columns import CONSTANT, INCOMPLETE, collinear_set, column_flaws
@@ -160,12 +160,28 @@ def is_packed_cohort(data: Dataset) -> bool:
 
 def _filled(data: Dataset) -> tuple[Dataset, Callable[[Result], Result]]:
     """In a cohort nearly every sample lacks some call, so none is dropped."""
+    filled, gaps = _with_calls_filled(data)
+    notes = (f"Filled {gaps:,} missing calls with their variants' commonest.",) * bool(gaps)
+
+    def finish(result: Result) -> Result:
+        if isinstance(result, Markers) and result.predictor is not None:
+            result = replace(result, predictor=partial(_predict_filled, result.predictor))
+        return _annotated(result, notes, ())
+
+    return filled, finish
+
+
+def _predict_filled(predictor: Callable[[Dataset], np.ndarray], data: Dataset) -> np.ndarray:
+    """A method that was spared missing calls is spared them in the samples that it scores."""
+    return predictor(data if data.packed is None else _with_calls_filled(data)[0])
+
+
+def _with_calls_filled(data: Dataset) -> tuple[Dataset, int]:
     from harness.stats.discrete import filled_calls
 
     assert data.packed is not None
     packed, gaps = filled_calls(data.packed)
-    notes = (f"Filled {gaps:,} missing calls with their variants' commonest.",) * bool(gaps)
-    return data.replace(packed=packed), partial(_annotated, notes=notes, constant=())
+    return data.replace(packed=packed), gaps
 
 
 def _unchanged(result: Result) -> Result:

@@ -194,7 +194,9 @@ def _validation(page: Page, tables: Tables) -> None:
     page.figure(figure, "validation", caption)
     page.table(rows, None, "Stable variants are those that more than half of the splits select.")
     if "cohort_differences" in tables:
-        caption = "How well the selected variants tell the two cohorts apart; 0.5 is not at all."
+        caption = (
+            "How well the first split's markers tell the two cohorts apart; 0.5 is not at all."
+        )
         page.table(tables["cohort_differences"], None, caption)
 
 

@@ -8,6 +8,7 @@ from scipy.stats import hypergeom
 
 import harness
 from harness.analysis.markers.missingness import enrichment_p
+from harness.files.markers import read_variants
 
 SMALL = ("data=cohort", "data.snps=2000", "data.n=1500")
 
@@ -50,6 +51,12 @@ def test_enrichment_is_the_hypergeometric_tail():
         assert enrichment_p(hits, drawn, marked, total) == pytest.approx(expected)
 
 
+@pytest.mark.parametrize("text", ["rs1\nrs2\n", "rs1, rs2\n", "gene,SNP\nA,rs1\nB,rs2\n"])
+def test_lists_of_known_variants(text):
+    Path("known.txt").write_text(text)
+    assert read_variants("known.txt") == ["rs1", "rs2"]
+
+
 def test_from_files_to_a_report(cli):
     assert cli("simulate", *SMALL, "--out", "study")[0] == 0
     Path("known.txt").write_text("snp7\nsnp6\nsnp900\nrs0\n")
@@ -88,6 +95,7 @@ def test_from_files_to_a_report(cli):
         (("tie", "--splits", -1), "splits must be from 0"),
         (("tie", "--holdout", 33), "between 0 and 1"),
         (("tie", "--region", "MHC"), "not 'MHC'"),
+        (("tie", "--region", "99:1-5"), "No variant lies in 99:1-5"),
         (("pc", "--splits", 5), "--splits evaluates markers"),
     ],
 )
@@ -102,3 +110,56 @@ def test_asthma_stays_usable(cli, real_data, flag):
     assert cli("infer", "tie", *inputs, "--splits", 3, "--no-report", "--out", "found")[0] == 0
     remaining = pd.read_csv("found/qc.csv")["remaining"]
     assert remaining.iloc[0] == 51 and remaining.iloc[-1] > 40
+
+
+def test_selection_does_not_make_two_alike_cohorts_differ():
+    settings = ("data=cohort", "data.snps=5000", "data.n=200", "data.held_out=200", "data.effect=0")
+    data, truth = harness.simulate(*settings, "data.missingness=false")
+    options = {"top": 20, "splits": 1, "second_cohort": truth.held_out}
+    areas = [
+        harness.evaluate_markers("univariate", data, seed=seed, **options).tables[
+            "cohort_differences"
+        ]["auc"]
+        for seed in range(6)
+    ]
+    assert np.mean(areas) == pytest.approx(0.5, abs=0.05)
+
+
+def test_samples_of_the_first_cohort_do_not_validate_it(simulated):
+    data = simulated[0]
+    first, second = data.take(np.arange(600)), data.take(np.arange(500, 900))
+
+    def evaluate(other):
+        return harness.evaluate_markers("univariate", first, splits=0, second_cohort=other)
+
+    shared, apart = evaluate(second), evaluate(data.take(np.arange(600, 900)))
+    assert "Left out 100 samples of the second cohort" in shared.notes[0]
+    pd.testing.assert_frame_equal(shared.tables["validation"], apart.tables["validation"])
+    namesakes = data.take(np.arange(600, 900)).replace(sample_names=first.sample_names[:300])
+    assert evaluate(namesakes).notes == apart.notes
+    with pytest.raises(harness.InputError, match="600 samples of the second cohort that are in"):
+        evaluate(first)
+
+
+def test_a_users_predictor_meets_no_missing_call_and_its_options_are_its_own(simulated):
+    def mine(data, qc=True, alpha=10.0):
+        return harness.Markers([["snp6"]], predictor=lambda new: new.genotypes[:, :99].sum(axis=1))
+
+    options = {"splits": 1, "known": "snp7", "regions": "1:1-9000", "qc": True, "alpha": 10.0}
+    result = harness.evaluate_markers(mine, simulated[0], **options)
+    assert result.tables["splits"]["auc"][0] > 0.6
+    assert result.tables["known"]["verdict"].tolist() == ["explained by the set"]
+    assert any("No region was tested" in note for note in result.notes)
+
+
+def test_python_refuses_what_the_command_refuses(simulated):
+    data = simulated[0]
+    with pytest.raises(harness.InputError, match="cannot adjust for covariates"):
+        harness.evaluate_markers("tie", data.replace(covariates=np.arange(data.n)[:, None] / 9))
+    with pytest.raises(harness.InputError, match="must be a harness"):
+        harness.evaluate_markers("tie", data, second_cohort="other.bed")
+
+
+def test_a_file_without_a_status_says_how_to_give_one(cli, reference):
+    status, _, error = cli("infer", "tie", "--genotypes", reference / "qc/geno.vcf", "--out", "x")
+    assert status == 2 and "Give --group COLUMN" in error

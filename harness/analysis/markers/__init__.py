@@ -16,8 +16,9 @@ from harness.analysis.inference import run_method
 from harness.analysis.markers.known import known_tables
 from harness.analysis.markers.missingness import Region, missingness_tables
 from harness.analysis.markers.splits import FEWEST_A_CLASS, Split, repeated_splits, set_models
-from harness.analysis.markers.validation import validation_tables
-from harness.errors import InputError, Unsuitable
+from harness.analysis.markers.validation import strangers, validation_tables
+from harness.analysis.preparation import Preparation
+from harness.errors import InputError, Unsuitable, listing
 from harness.model import Dataset, Markers
 from harness.plugins.catalog import Spec, find
 from harness.plugins.method import Map, serial_map
@@ -36,8 +37,17 @@ def evaluate_markers(
     """
     keys = ("splits", "holdout", "second_cohort", "known", "regions")
     settings = {key: options.pop(key) for key in keys if key in options}
+    for key in ("known", "regions"):
+        if key in settings:  # one text, or any collection of them
+            given = settings[key]
+            settings[key] = [given] if isinstance(given, str) else list(given)
+    second = settings.get("second_cohort")
+    if not (isinstance(data, Dataset) and isinstance(second, Dataset | None)):
+        raise InputError("A cohort must be a harness.Dataset, such as harness.read_data returns.")
     configured = find("method", method).configure(options)
-    return study(configured, data, np.random.default_rng(seed), map, **settings)
+    data, notes = Preparation().apply(data, configured.plugin)
+    result = study(configured, data, np.random.default_rng(seed), map, **settings)
+    return replace(result, notes=(*notes, *result.notes))
 
 
 def study(
@@ -53,29 +63,35 @@ def study(
     regions: Sequence[str] = (),
 ) -> Markers:
     check(splits, holdout, regions)
-    if regions and data.positions is None:
-        raise InputError("A region needs the variants' positions.")
-    if known and set(known).isdisjoint(data.names):
+    places = [_occupied(Region.parse(text), data) for text in regions]
+    if known and set(known).isdisjoint(data.variant_names or data.phenotype_names):
         raise InputError(f"No known variant, such as {known[0]}, is among the data.")
-    if second_cohort is not None and (fault := _unusable(second_cohort, data)):
-        raise InputError(f"The second cohort {fault}.")
+    notes: list[str] = []
+    if second_cohort is not None:
+        second_cohort = strangers(second_cohort, data, notes)
+        if fault := _unusable(second_cohort, data):
+            raise InputError(" ".join([*notes, f"The second cohort {fault}."]))
     result = run_method(configured, data, rng, map)
     if not isinstance(result, Markers) or data.group is None:
         raise InputError("Only a method that returns Markers of a group can be evaluated.")
 
     groups = [(number, name) for number, names in enumerate(result.groups, 1) for name in names]
     tables: dict[str, Any] = {"groups": dict(zip(("group", "variant"), zip(*groups)))}
-    notes: list[str] = []
+    options = configured.options if configured.plugin.built_in else {}  # a user's mean other things
     seeds = rng.integers(2**63, size=splits + 1).tolist()
     first = _first_split(configured, data, seeds[1], holdout, notes) if splits else None
     if first:
-        if configured.options.get("qc") and data.snps:
-            places = [Region.parse(text) for text in regions]
-            tables |= missingness_tables(data, first.held, configured.options, places, notes)
+        if options.get("qc") and data.snps:
+            tables |= missingness_tables(data, first.held, options, places, notes)
         tables |= set_models(first)
         tables |= repeated_splits(configured, data, first, seeds[2:], holdout, map, result, notes)
+    if regions and "missingness_regions" not in tables:
+        notes.append(
+            "No region was tested: that takes a built-in method's quality control, a split, and "
+            "SNPs with missing calls."
+        )
     if known:
-        tables |= known_tables(data, result, first, known, configured.options, notes)
+        tables |= known_tables(data, result, first, known, options, notes)
     if second_cohort is not None:
         stability = tables.get("stability")
         tables |= validation_tables(data, second_cohort, result, first, stability, seeds[0], notes)
@@ -90,6 +106,15 @@ def check(splits: int, holdout: float, regions: Sequence[str]) -> None:
         raise InputError(f"holdout is a share of the samples, between 0 and 1, not {holdout:g}.")
     for text in regions:
         Region.parse(text)
+
+
+def _occupied(region: Region, data: Dataset) -> Region:
+    if (loci := data.positions) is None:
+        raise InputError("A region needs the variants' positions.")
+    if not region.holds(loci.chromosomes, loci.starts).any():
+        chromosomes = listing(dict.fromkeys(loci.chromosomes.tolist()), 30)
+        raise InputError(f"No variant lies in {region.name}. The chromosomes are {chromosomes}.")
+    return region
 
 
 def _unusable(second: Dataset, data: Dataset) -> str | None:

@@ -38,8 +38,8 @@ def known_tables(
     table = _separations(data, members, present, alpha, max_k)
     adding = table["variant"][table["verdict"] == "adds information"]
     notes.append(
-        f"Of {len(present):,} known variants, {len(adding):,} stay associated given the first set"
-        + (f": {listing(adding)}." if len(adding) else ".")
+        f"Known variants that stay associated given the first set: {len(adding):,} of "
+        f"{len(present):,}" + (f" ({listing(adding)})." if len(adding) else ".")
     )
     return {"known": table} | ({"known_auc": _gain(split, present)} if split and present else {})
 

@@ -38,6 +38,11 @@ class Region(NamedTuple):
             raise InputError(f"Write a region as 6:29000000-33000000, not '{text}'.")
         return cls(text, match[1], int(match[2]), int(match[3]))
 
+    def holds(self, chromosomes: np.ndarray, bases: np.ndarray) -> np.ndarray:
+        short = self.chromosome.removeprefix("chr")
+        on = (chromosomes == short) | (chromosomes == f"chr{short}")
+        return on & (bases >= self.start) & (bases <= self.end)
+
 
 def missingness_tables(
     data: Dataset,
@@ -99,12 +104,10 @@ def _enrichment(
     """In the regions asked for, and then on each chromosome."""
     assert data.positions is not None
     loci = data.positions.of(data.variant_names)
-    codes, names = pd.factorize(loci.chromosomes[incomplete])
-    numbers = {name.removeprefix("chr"): code for code, name in enumerate(names)}
-    starts, rows = loci.starts[incomplete], []
+    chromosomes, bases, rows = loci.chromosomes[incomplete], loci.starts[incomplete], []
+    names = pd.unique(chromosomes)
     for region in (*regions, *(Region(f"chromosome {name}", name) for name in names if name)):
-        inside = codes == numbers.get(region.chromosome.removeprefix("chr"), -1)
-        inside &= (starts >= region.start) & (starts <= region.end)
+        inside = region.holds(chromosomes, bases)
         drawn, hits = int(inside.sum()), int(differs[inside].sum())
         p = enrichment_p(hits, drawn, int(differs.sum()), len(differs))
         rows.append((region.name, drawn, hits, p))

@@ -18,11 +18,13 @@ from harness.analysis.markers.splits import (
 from harness.errors import listing
 from harness.model import Dataset, Markers
 from harness.model.alleles import matched, values_of
-from harness.model.names import locate
+from harness.model.names import locate, pick
 from harness.stats.classifier import Model
 from harness.stats.delong import Area
 
 STABLE = 0.5  # the share of splits that select a stable variant
+FINGERPRINT = 1000  # variants on which to compare two samples of one name
+TELLING = 10  # differences between strangers, below which they cannot be told from one person
 
 
 class Cohorts:
@@ -48,6 +50,32 @@ class Cohorts:
         return Model(values[:, training], labels[training]).scores(values)
 
 
+def strangers(second: Dataset, first: Dataset, notes: list[str]) -> Dataset:
+    """The second cohort less the samples that the first has too, as shared controls are.
+
+    Names alone do not tell, since many studies number their samples alike.
+    """
+    namesakes = np.flatnonzero(np.isin(second.sample_names, first.sample_names))
+    if not len(namesakes):
+        return second
+    theirs = set(second.names)
+    rows = np.flatnonzero([name in theirs for name in first.names])
+    rows = rows[:: len(rows) // FINGERPRINT + 1]
+    values, problems = matched(first, rows, second)
+    usable = [name not in problems for name in pick(first.names, rows)]
+    ours, values = values_of(first, rows)[usable], values[usable][:, namesakes]
+    places = locate(pick(second.sample_names, namesakes), first.sample_names, "sample")
+    own, others = ((abs(ours[:, k] - values) > 0.5).sum(axis=0) for k in (places, places - 1))
+    twins = namesakes[(others >= TELLING) & (own < others / TELLING)]
+    if not len(twins):
+        return second
+    notes.append(
+        f"Left out {len(twins):,} samples of the second cohort that are in the first too: "
+        f"{listing(pick(second.sample_names, twins), 3)}."
+    )
+    return second.take(np.delete(np.arange(second.n), twins))
+
+
 def validation_tables(
     data: Dataset,
     second: Dataset,
@@ -61,7 +89,7 @@ def validation_tables(
     cohorts = Cohorts(data, second, names)
     cases, new = cohorts.cases, cohorts.second
     if data.alleles is None or second.alleles is None:
-        notes.append("A cohort does not name its alleles, so both are taken to count the same one.")
+        notes.append("A cohort does not name its alleles, so only frequencies can check them.")
     if cohorts.problems:
         reasons = listing(f"{name} ({reason})" for name, reason in cohorts.problems.items())
         notes.append(f"Of no use in the second cohort: {reasons}.")
@@ -69,7 +97,7 @@ def validation_tables(
         notes.append("No selected variant can be tested in the second cohort.")
         return {}
 
-    rows, curves = [], []
+    rows, curves, differences = [], [], pd.DataFrame()
 
     def test(model: str, used: list[str], scores: np.ndarray, on: str, mask: np.ndarray) -> Area:
         area = Area.of(scores[mask], cases[mask])
@@ -85,6 +113,7 @@ def validation_tables(
         test("first split", own, scores, "second cohort's controls", np.where(cases, held, new))
         test("first split", own, scores, "second cohort's cases", np.where(cases, new, held))
         test("first split", own, scores, "second cohort", new)
+        differences = _differences(cohorts, own, held, np.random.default_rng(seed))
     whole = test("all samples", final, cohorts.scores(final, ~new, cases), "second cohort", new)
     low, high = whole.interval
     notes.append(f"AUC in the second cohort: {whole.auc:.3f} ({low:.3f} to {high:.3f}).")
@@ -97,20 +126,24 @@ def validation_tables(
     return {
         "validation": pd.DataFrame(rows),
         "validation_roc": pd.concat(curves),
-        "cohort_differences": _differences(cohorts, final, np.random.default_rng(seed)),
+        "cohort_differences": differences,
     }
 
 
-def _differences(cohorts: Cohorts, names: list[str], rng: np.random.Generator) -> pd.DataFrame:
-    """How well the same variants tell which cohort a control, or a case, comes from."""
-    rows = []
+def _differences(
+    cohorts: Cohorts, names: list[str], unseen: np.ndarray, rng: np.random.Generator
+) -> pd.DataFrame:
+    """How well a split's variants tell which cohort a control, or a case, comes from.
+
+    Selection makes the samples that it saw unusual in those variants, so only `unseen` ones of
+    the first cohort are tested, with as large a share of the second.
+    """
+    second, rows = cohorts.second, []
+    held = unseen.copy()
+    held[second] = held_out(cohorts.cases[second], unseen[~second].mean(), rng)
     for among, members in (("controls", ~cohorts.cases), ("cases", cohorts.cases)):
-        labels = cohorts.second[members]
+        labels = second[members]
         if min(labels.sum(), (~labels).sum()) >= FEWEST_A_CLASS:
-            held = np.zeros(len(members), bool)
-            held[members] = held_out(labels, 1 / 3, rng)
-            scores = cohorts.scores(names, members & ~held, cohorts.second)
-            rows.append(
-                {"among": among, **area_columns(Area.of(scores[held], cohorts.second[held]))}
-            )
+            scores, test = cohorts.scores(names, members & ~held, second), members & held
+            rows.append({"among": among, **area_columns(Area.of(scores[test], second[test]))})
     return pd.DataFrame(rows)

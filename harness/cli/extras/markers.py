@@ -44,10 +44,16 @@ def before(job: Job) -> None:
     if "known" in given:
         options["known"] = read_variants(given["known"])
 
-    def run(*inputs: Any) -> Any:
+    def run(data: Dataset, *others: Any) -> Any:
+        if data.group is None:
+            raise InputError(
+                f"{method.name} needs cases and controls. Give --group COLUMN, with --samples FILE "
+                "if that column is not in the data. A .fam or .raw file's own status serves only "
+                "if it is 2 for cases, 1 for controls, and otherwise 0 or -9."
+            )
         if "second_cohort" in given:
             options["second_cohort"] = _second_cohort(job, given["second_cohort"])
-        return study(job.configured, *inputs, **options)
+        return study(job.configured, data, *others, **options)
 
     job.run = run
 
