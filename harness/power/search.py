@@ -9,6 +9,8 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
 from harness.errors import InputError, listing
 from harness.model.graph import Edge, Graph
 from harness.plugins.options import show
@@ -68,7 +70,7 @@ class Search:
         marks = [(a, b, (b, a) in arcs) for a, b, *_ in self.edges]
         self.metric = _bound("metric", "edge_calls", partial(edge_calls, marks))
 
-        chosen = any("replicates" in grid for grid in plan.experiment.grids)
+        chosen = self._is_set("replicates")
         usual = REPLICATES if len(self.edges) <= FEW_EDGES else FEWER_REPLICATES
         self.replicates = self.units[0].replicates if chosen else max(usual, _enough(target))
         if Rate(self.replicates, self.replicates).interval[0] < target:
@@ -148,6 +150,10 @@ class Search:
         assert graph is not None
         if simulator.draw_graph:
             self.notes.append("The topology is random; this is the first that the seed draws.")
+        listed = self.cell.topology and self.cell.topology.plugin.name == "file"
+        if listed and self._is_set("data.signal") and np.isfinite(graph.effects).all():
+            graph = replace(graph, effects=np.full_like(graph.effects, np.nan))
+            self.notes.append("data.signal replaces the effects that the topology's file gives.")
         try:
             self.cell.data.check(graph=graph)
         except InputError:  # any other fault will show again
@@ -186,6 +192,9 @@ class Search:
             Rate(int(hits.get(f"{key} {at}", 0)), replicates) for key in ("found", "joined")
         )
         return found if self.edges[at].directed else joined, joined
+
+    def _is_set(self, key: str) -> bool:
+        return any(key in grid for grid in self.plan.experiment.grids)
 
     def _share(self, share: float) -> int:
         return max(round(share * self.replicates), min(self.replicates, 40))

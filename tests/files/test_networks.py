@@ -65,6 +65,8 @@ def test_a_topology_has_kinds_effects_and_lone_nodes():
 @pytest.mark.parametrize(
     ("text", "message"),
     [
+        ("source,target,validated\nA,B,1\nB,C,0\n", "does 0 in column 'validated' mean"),
+        ("sample,A,B\nS1,0.1,0.5\nS2,0.3,1.2\n", "holds scores, not a network"),
         ("source,tagret\nA,B\n", "needs the columns source and target"),
         ("source,target\nA,A\n", "its own target"),
         ("source,target,kind\nA,B,snp\n", "Unknown kind"),
@@ -105,15 +107,3 @@ def test_a_truth_is_held_to_the_genes_measured():
     assert partial.known.all(axis=1).tolist() == [True, True, False]
     with pytest.raises(InputError, match="share no gene: the data have x"):
         truth_among(truth, columns("x"), [], chosen=False)
-
-
-@pytest.mark.parametrize(
-    ("text", "message"),
-    [
-        ("source,target,validated\nA,B,1\nB,C,0\n", "does 0 in column 'validated' mean"),
-        ("sample,A,B\nS1,0.1,0.5\nS2,0.3,1.2\n", "holds scores, not a network"),
-    ],
-)
-def test_rows_that_may_be_no_edges_are_not_taken_for_a_truth(text, message):
-    with pytest.raises(InputError, match=message):
-        read_truth(saved(text))

@@ -60,6 +60,13 @@ def test_the_edges_of_a_cycle_lose_their_directions(cli):
     assert "C → D" in printed and len(pd.read_csv("out/power.csv")) == 5
 
 
+def test_the_signal_that_is_set_replaces_a_files_estimates(cli):
+    Path("net.csv").write_text("source,target,directed,effect\nA,B,False,0.01\n")
+    flags = "method=correlation", "replicates=40", "--max-n", 80, "--no-report"
+    _, printed, _ = cli("power", "topology=net.csv", "data.signal=1", *flags, *QUICK)
+    assert pd.read_csv("out/power.csv")["n"][0] < 80 and "replaces the effects" in printed
+
+
 def test_power_that_falls_again_is_pointed_out():
     curve = searched(lambda n: 0.9 if 50 < n < 200 else 0.3)
     assert curve.n < 60 and curve.relapse > 200
