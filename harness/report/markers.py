@@ -80,7 +80,14 @@ def manhattan(result: Markers, data: Dataset) -> Figure:
     ):
         if len(rows):
             axes.plot(
-                places[rows], heights[rows], ls="", mec="white", mew=0.5, label=label, **style
+                places[rows],
+                heights[rows],
+                ls="",
+                mec="white",
+                mew=0.5,
+                label=label,
+                zorder=3,
+                **style,
             )
     extent = np.array([max(places.max(), 1), top])
     _label_peaks(axes, result.selected, places[selected], heights[selected], extent)
