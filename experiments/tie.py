@@ -99,7 +99,8 @@ def _selection_claims(study: harness.Study, tables: Tables, truth: harness.Marke
         len(sets),
         holds=len(sets) == 2 and swapped,
         illustrative=True,
-        note=f"{'Two' if swapped else 'No two'} of ours differ by the proxy. Over the splits: a "
+        note="Rule: exactly two sets, which differ by the proxy. "
+        f"{'Two' if swapped else 'No two'} of ours differ by the proxy. Over the splits: a "
         f"median of {splits['sets'].median():g} boundaries, and exactly two in "
         f"{(splits['sets'] == 2).mean():.0%}. Selected: {both}.",
     )
@@ -112,26 +113,28 @@ def _selection_claims(study: harness.Study, tables: Tables, truth: harness.Marke
         f"{explained} of {len(others)}",
         holds=explained == len(others) and not (joined > without and p < 0.05),
         illustrative=True,
-        note="Ours are those with p < 5e-8 in the second cohort. Adding them changes the held-out "
-        f"AUC from {without:.3f} to {joined:.3f} (p = {p:.2g}); a significant gain would disagree.",
+        note="Rule: all are independent, and they do not raise the held-out AUC at p < 0.05. "
+        "Ours are those with p < 5e-8 in the second cohort. Adding them changes that "
+        f"AUC from {without:.3f} to {joined:.3f} (p = {p:.2g}).",
     )
 
 
 def _accuracy_claims(study: harness.Study, tables: Tables) -> None:
-    """Each AUC agrees within MARGIN, and the SD if it rounds to the paper's."""
-    claim = partial(study.claim, illustrative=True)
+    rule = f"Rule: within {MARGIN} of the paper's."
+    claim = partial(study.claim, illustrative=True, note=rule)
 
     def area(text: str, published: float, row: pd.Series) -> None:
         interval = f"95% interval {row['lower95']:.2f} to {row['upper95']:.2f}."
         se = (row["upper95"] - row["lower95"]) / (2 * 1.96)
         agrees = abs(row["auc"] - published) <= MARGIN
-        claim(text, published, row["auc"], se, holds=agrees, note=interval)
+        claim(text, published, row["auc"], se, holds=agrees, note=f"{rule} {interval}")
 
     area("Test AUC of the first boundary", 0.81, tables["models"].iloc[0])
     auc = tables["splits"]["auc"]
     agrees = abs(auc.mean() - 0.82) <= MARGIN
     claim(f"Mean test AUC over {len(auc):,} splits", 0.82, auc.mean(), auc.sem(), holds=agrees)
-    claim("Its SD over the splits", 0.01, auc.std(), holds=round(auc.std(), 2) == 0.01)
+    agrees = round(auc.std(), 2) == 0.01
+    claim("Its SD over the splits", 0.01, auc.std(), holds=agrees, note="Rule: it rounds to 0.01.")
     area("Missingness alone predicts the outcome", 0.96, tables["missingness"].iloc[0])
     validation = tables["validation"].query("model == 'first split'").set_index("tested_on")
     for samples, published in VALIDATION.items():
