@@ -40,7 +40,7 @@ def execute(arguments: Namespace) -> int:
     held = " and ".join(
         f"{size:,} {kind}{'s' * (size > 1)}" for kind, size in sizes.items() if size
     )
-    print(f"Wrote {data.n:,} samples of {held} to {out}.")
+    print(f"Wrote {data.n:,} samples of {held or 'nothing'} to {out}.")
     print("To run a method on them:")
     print(" ", shlex.join([*words, "--out", f"{out.resolve().name}-inferred"]))
     return DONE

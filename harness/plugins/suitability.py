@@ -53,7 +53,10 @@ class Requirements:
         """The usable rows, and a function that notes on the result what could not be used."""
         for need in self.needs:
             if not (has_input(data, need[0]) or any(has_input(data, other) for other in need[1:])):
-                raise Unsuitable(f"{self.name} needs {' or '.join(need)}; the data have none.")
+                flags = " or ".join(f"--{name}" for name in need)
+                raise Unsuitable(
+                    f"{self.name} needs {' or '.join(need)} ({flags}); the data have none."
+                )
         if data.effective_n < FEWEST_SAMPLES:
             raise Unsuitable(f"{self.name} needs at least {FEWEST_SAMPLES} samples, not {data.n}.")
         if self.dense:

@@ -8,6 +8,7 @@ from functools import lru_cache
 import numpy as np
 from scipy.special import gammaln
 
+from harness.model import Dataset
 from harness.stats.g_test import marginal_tests
 from harness.stats.jit import kernel
 from harness.stats.multiple import adjust
@@ -15,11 +16,13 @@ from harness.stats.multiple import adjust
 STEPS = ("call rate", "allele frequency", "Hardy-Weinberg", "missing calls")
 KEPT, CALL_RATE, FREQUENCY, EQUILIBRIUM, MISSING = -1, 0, 1, 2, 3
 MISSINGNESS_FDR = 0.05
+HAPLOID = {"X", "Y", "M", "MT", "23", "24", "26"}  # in some samples, so never in equilibrium
 
 
 def failed_steps(
     tables: np.ndarray,
     sizes: tuple[int, int],
+    data: Dataset,
     *,
     call_rate: float,
     maf: float,
@@ -29,7 +32,12 @@ def failed_steps(
 ) -> np.ndarray:
     """For each SNP the first of STEPS that it fails, or KEPT. `sizes` counts each class."""
     n = sum(sizes)
-    steps, gaps = _filter(tables, n, call_rate, maf, hwe, hwe_samples == "all", _log_factorials(n))
+    rest = hwe_samples == "all", _log_factorials(n)
+    steps, gaps = _filter(tables, n, call_rate, maf, hwe, *rest)
+    if data.positions is not None and len(rows := np.flatnonzero(steps == EQUILIBRIUM)):
+        chromosomes = data.positions.of(data.variant_names).chromosomes[rows]
+        rows = rows[[name.upper().removeprefix("CHR") in HAPLOID for name in chromosomes]]
+        steps[rows], gaps[rows] = _filter(tables[rows], n, call_rate, maf, 0.0, *rest)
     incomplete = np.flatnonzero(gaps)
     if missing == "drop":
         steps[incomplete] = MISSING

@@ -40,7 +40,7 @@ class Scan:
             return
         if variables.recoded:
             raise Unsuitable(f"Not coded 0, 1 and 2: {listing(variables.recoded)}. {NOT_SNPS}")
-        self.steps = failed_steps(self.tables, sizes, **thresholds)
+        self.steps = failed_steps(self.tables, sizes, data, **thresholds)
         self.kept = self.steps == KEPT
         if np.count_nonzero(self.steps == EQUILIBRIUM) > len(self.steps) / 2:
             raise Unsuitable(f"Most variables fail the Hardy-Weinberg test. {NOT_SNPS}")

@@ -3,6 +3,7 @@ import pandas as pd
 import pytest
 from scipy.stats import chi2_contingency, false_discovery_control
 
+import harness
 from harness.stats.quality import hardy_weinberg, missingness_tests
 
 
@@ -27,3 +28,12 @@ def test_missingness_tests_match_scipy():
     np.testing.assert_array_equal(found, gaps)
     np.testing.assert_allclose(np.exp(log_p), p, rtol=1e-5)
     np.testing.assert_array_equal(differs, false_discovery_control(p) <= 0.05)
+
+
+def test_the_x_chromosome_is_spared_the_equilibrium_test():
+    calls = np.random.default_rng(0).binomial(2, 0.4, (400, 5))
+    calls[:, 3:] = 2 * (calls[:, 3:] > 0)  # no heterozygotes, as in males
+    loci = {"name": [f"V{i}" for i in range(1, 6)], "start": range(5)}
+    loci["chromosome"] = ["1", "1", "1", "chrX", "2"]
+    data = harness.Dataset(genotypes=calls, group=np.arange(400) % 2, positions=loci)
+    assert harness.infer("univariate", data).tables["removed"]["variant"].tolist() == ["V5"]

@@ -60,7 +60,7 @@ def missingness_tables(
     sizes = [int(members.sum()) for members in classes]
     thresholds = {key: options[key] for key in THRESHOLDS}
     training = np.ascontiguousarray(tables[:, :2])
-    kept = failed_steps(training, (sizes[0], sizes[1]), missing="keep", **thresholds) == KEPT
+    kept = failed_steps(training, (sizes[0], sizes[1]), data, missing="keep", **thresholds) == KEPT
     tables = training + tables[:, 2:]
     incomplete = np.flatnonzero(kept & (tables.sum(axis=(1, 2)) < data.n))
     if not len(incomplete):
