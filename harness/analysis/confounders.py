@@ -1,4 +1,4 @@
-"""The MRPC paper's check: does a graph change once principal components join it as nodes?"""
+"""The MRPC paper's check: does a graph change once principal components are allowed for?"""
 
 from __future__ import annotations
 
@@ -10,12 +10,14 @@ import pandas as pd
 from scipy.linalg import eigh
 
 from harness.analysis.edges import SAME, as_columns, fate, marks_of, with_columns
+from harness.analysis.preparation import Preparation
 from harness.analysis.sets import Run
 from harness.errors import InputError, listing
 from harness.model import Dataset, Network
 from harness.model.names import locate, numbered, pick
 from harness.model.preparation import mean_filled
 from harness.plugins.method import Map
+from harness.plugins.plugin import Plugin
 from harness.stats.correlation import unit_rows
 from harness.stats.multiple import adjust
 from harness.stats.tails import correlation_p
@@ -54,24 +56,24 @@ def with_confounder_check(
     run: Run,
     data: Dataset,
     components: Components,
+    method: Plugin,
     rng: np.random.Generator,
     map: Map,
 ) -> Network:
     """Add `with_pcs`: each edge's fate beside the components that correlate with the data.
 
+    They are nodes, or covariates for a method that would not condition on such nodes.
     The table `confounders` lists those correlations, and `confounder_changes` what changed.
     """
     _require_others(components.genes, data.phenotype_names)
     found = components.associations[components.associations["column"].isin(data.names)]
     before = after = marks_of(network)
     if added := tuple(dict.fromkeys(found["component"])):
-        scores = components.scores.loc[list(data.sample_names), list(added)].to_numpy().T
-        wider = data.replace(
-            np.concatenate([data.columns, scores]),
-            phenotype_names=data.phenotype_names + added,
-            packed=None,
-        )
-        after = {pair: None for pair in marks_of(run(wider, rng, map)) if not {*pair} & {*added}}
+        scores = components.scores.loc[list(data.sample_names), list(added)].to_numpy()
+        again = None if method.traits.get("paths") else run(_beside(data, scores, added), rng, map)
+        if again is None or {*added}.isdisjoint(again.names):  # as nodes they could change nothing
+            again = run(_adjusted(data, scores, added, method), rng, map)
+        after = {pair: None for pair in marks_of(again) if {*added}.isdisjoint(pair)}
     fates = {pair: fate(pair, before, after) for pair in before}
     fates |= {pair: "new" for pair in after if pair not in before and pair[::-1] not in before}
     once = {frozenset(pair): (*pair, what) for pair, what in reversed(fates.items())}
@@ -83,6 +85,18 @@ def with_confounder_check(
         confounders=found.reset_index(drop=True),
         confounder_changes=as_columns(("source", "target", "change"), changes),
     )
+
+
+def _beside(data: Dataset, scores: np.ndarray, names: tuple[str, ...]) -> Dataset:
+    columns = np.concatenate([data.columns, scores.T])
+    return data.replace(columns, phenotype_names=data.phenotype_names + names, packed=None)
+
+
+def _adjusted(data: Dataset, scores: np.ndarray, names: tuple[str, ...], method: Plugin) -> Dataset:
+    if data.covariates is not None:
+        scores, names = np.hstack([data.covariates, scores]), data.covariate_names + names
+    covaried = data.replace(covariates=scores, covariate_names=names)
+    return Preparation(all_variants=True).apply(covaried, method)[0]
 
 
 def _require_others(genes: Iterable[str], own: Iterable[str]) -> None:

@@ -47,7 +47,7 @@ def assess(
     """As `infer`, with further columns in `edges` and further `tables`.
 
     `bootstrap` is a number of resamples. `confounders` is the whole expression matrix, with
-    samples in rows, whose principal components are tried as nodes. `replicate` is a second cohort.
+    samples in rows, whose principal components are tried. `replicate` is a second cohort.
     """
     if not isinstance(data, Dataset):
         raise InputError("assess takes a harness.Dataset(phenotypes=..., genotypes=...).")
@@ -85,7 +85,7 @@ class Evidence:
         streams = rng.spawn(3)  # so that no check changes another's
         if self.components:
             network = with_confounder_check(
-                network, self.run, data, self.components, streams[0], map
+                network, self.run, data, self.components, self.method, streams[0], map
             )
         if self.resamples:
             network = with_support(network, self.run, data, self.resamples, streams[1], map)
@@ -156,7 +156,7 @@ def _summary(evidence: Evidence, networks: list[Network]) -> list[str]:
         )
         notes.append(
             f"Principal components correlate with {tried:,} of {len(networks):,} networks. "
-            f"As nodes they change {changed:,}."
+            f"Allowing for them changes {changed:,}."
         )
     if evidence.second:
         tables = (cast(Any, network.extras["replication"]) for network in networks)

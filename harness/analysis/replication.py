@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Collection
+from dataclasses import replace
 
 import numpy as np
 
 from harness.analysis.edges import Pair, as_columns, fate, marks_of, with_columns
 from harness.analysis.sets import NOT_TESTED, Run
-from harness.errors import InputError, Unsuitable
+from harness.errors import InputError, Unsuitable, listing
 from harness.model import Dataset, Network
-from harness.model.names import require_overlap
+from harness.model.alleles import matched, values_of
+from harness.model.names import locate, require_overlap
 from harness.plugins.method import Map
 from harness.stats.correlation import fisher_z, partial_correlation, pearson, two_sided_p
 
@@ -34,7 +36,7 @@ def with_replication(
     claims `direct` effects, that is given the other parents and undirected neighbours of its head.
     `rerun` is its fate when the method starts afresh on the second cohort.
     """
-    marks, second = marks_of(network), _aligned(second, data)
+    marks, (second, problems) = marks_of(network), _aligned(second, data)
     try:
         again = run(second, rng, map)
         found = marks_of(again)
@@ -63,6 +65,10 @@ def with_replication(
     columns = {pair: (row[7], row[6], row[8]) for pair, row in rows.items()}
     columns = {pair[::-1]: row for pair, row in columns.items()} | columns
     table = as_columns(HEADINGS, list(rows.values()))
+    if problems:
+        reasons = listing([f"{name} ({reason})" for name, reason in problems.items()])
+        note = f"Not tested, as their alleles do not match in the second cohort: {reasons}."
+        network = replace(network, notes=(*network.notes, note))
     return with_columns(
         network, ("replication", "replication_p", "rerun"), columns, replication=table
     )
@@ -74,25 +80,27 @@ def check_cohorts(data: Dataset, second: Dataset) -> None:
     require_overlap(data.phenotype_names, "genes", second.names, "the second cohort")
 
 
-def _aligned(second: Dataset, data: Dataset) -> Dataset:
-    """The first cohort's columns that the second has too, counting the same alleles."""
-    row = dict(zip(second.names, range(len(second.names))))
-    shared = data.select(name for name in data.names if name in row)
-    rows = np.array([row[name] for name in shared.names], dtype=np.int64)
-    columns = second.columns[rows]
-    if shared.alleles is not None and second.alleles is not None:
-        for variant, (counted, other) in enumerate(shared.alleles):
-            theirs = second.alleles[rows[variant]]
-            if counted != theirs[0] and (counted == theirs[1] or other == theirs[0]):
-                columns[variant] = 2 - columns[variant]
+def _aligned(second: Dataset, data: Dataset) -> tuple[Dataset, dict[str, str]]:
+    """The first cohort's columns that the second has too, counting the same alleles.
+
+    Also returns why any shared variant is left out.
+    """
+    known = {*second.names}
+    variants = [name for name in data.variant_names if name in known]
+    genes = [name for name in data.phenotype_names if name in known]
+    genotypes, problems = matched(data, locate(variants, data.names, "variant"), second)
+    usable = np.array([name not in problems for name in variants], bool)
+    shared = data.select([name for name in variants if name not in problems] + genes)
+    expression = values_of(second, locate(genes, second.names, "gene"))
     fields = {key: getattr(second, key) for key in ("group", "covariates", "covariate_names")}
-    return shared.replace(
-        columns,
+    aligned = shared.replace(
+        np.concatenate([genotypes[usable], expression]),
         sample_names=second.sample_names,
         adjusted_for=second.adjusted_for,
         packed=None,
         **fields,
     )
+    return aligned, problems
 
 
 def _partial(

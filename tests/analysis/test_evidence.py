@@ -96,6 +96,20 @@ def test_a_component_explains_a_confounded_edge_away():
     assert network.tables["confounder_changes"].values.tolist() == [["T1", "T2", "absent"]]
 
 
+@pytest.mark.parametrize("method", ["findr", "assembly"])
+def test_a_method_that_would_ignore_the_components_as_nodes_is_adjusted_for_them(method):
+    """The variant acts on a hidden factor, so T1 seems to carry its effect to T2."""
+    rng = np.random.default_rng(0)
+    variant = rng.binomial(2, 0.4, (1000, 1))
+    genes = rng.normal(size=(1000, 300)) + variant + rng.normal(size=(1000, 1))
+    genes[:, 0] = genes[:, 2:].mean(axis=1) + 0.3 * rng.normal(size=1000)
+    expression = harness.Dataset(genes)
+    fields = {"instruments": {"T1": ["V1"]}, "modules": {"M": ["T1", "T2"]}}
+    data = harness.Dataset(genes[:, :2], variant, **fields)
+    network = harness.assess(method, data, confounders=expression)
+    assert by_pair(network, "with_pcs")["T1", "T2"] == "absent"
+
+
 def test_components_need_other_genes_and_the_same_samples():
     data, expression = confounded_study()
     for matrix, message in ((expression.iloc[:, :51], "has 49"), (expression[1:], "samples S1")):
@@ -143,13 +157,23 @@ def test_replication_tells_absent_reversed_and_untestable_edges_apart():
     ]
 
 
-def test_the_other_counted_allele_is_no_opposite_sign():
+@pytest.mark.parametrize(
+    ("alleles", "verdict"),
+    [("GA", "replicated"), ("CT", "replicated"), ("TC", "opposite sign"), ("AC", "not tested")],
+)
+def test_replication_matches_alleles_on_either_strand(alleles, verdict):
     table = table_of(cohort())
     first = harness.Dataset(table[["T1", "T2"]], table[["V1"]], alleles=[("A", "G")])
-    second = harness.Dataset(table[["T1", "T2"]], 2 - table[["V1"]], alleles=[("G", "A")])
-    assert set(harness.assess("mrpc", first, replicate=second).edges["replication"]) == {
-        "replicated"
-    }
+    second = harness.Dataset(table[["T1", "T2"]], 2 - table[["V1"]], alleles=[tuple(alleles)])
+    network = harness.assess("mrpc", first, replicate=second)
+    assert by_pair(network, "replication") == {("V1", "T1"): verdict, ("T1", "T2"): "replicated"}
+    assert any("alleles A/C, not A/G" in note for note in network.notes) == (alleles == "AC")
+
+
+def test_a_second_cohort_without_the_variants_still_tests_the_genes():
+    first = cohort()
+    network = harness.assess("mrpc", first, replicate=first.select(["T1", "T2"]))
+    assert set(by_pair(network, "replication").values()) == {"not tested", "replicated"}
 
 
 def test_the_flags_give_what_python_gives(cli):

@@ -13,8 +13,8 @@ if TYPE_CHECKING:
     from harness.report.page import Page
 
 CAPTIONS = {
-    "confounders": "Principal components that correlate with a variant or gene, and became nodes.",
-    "confounder_changes": "The edges that changed beside those components.",
+    "confounders": "Principal components that correlate with a variant or gene.",
+    "confounder_changes": "The edges that changed once those components were allowed for.",
     "replication": "Each edge's partial correlation in both cohorts, and its fate in a rerun.",
 }
 
@@ -28,7 +28,7 @@ def declare(parser: ArgumentParser) -> None:
         nargs="?",
         const=True,
         metavar="FILE",
-        help="try an expression matrix's principal components as nodes (default: --phenotypes)",
+        help="try an expression matrix's principal components (default: --phenotypes)",
     )
     flag("--replicate", type=Path, metavar="FILE", help="a second cohort's phenotypes")
     for kind in ("genotypes", "covariates"):
