@@ -8,6 +8,7 @@ import numpy as np
 from harness.errors import InputError, Unsuitable, listing
 from harness.model import Dataset, Positions
 from harness.model.names import VARIANT_SUFFIX, locate, pick, require_overlap
+from harness.model.preparation import mean_filled
 from harness.stats.correlation import unit_rows
 from harness.stats.manova import manova
 from harness.stats.spls import select
@@ -42,7 +43,7 @@ def map_eqtls(
             (gene_sets[m], pick(data.variant_names, near[m])) for m in np.flatnonzero(work == task)
         ]
         part = data.select(dict.fromkeys(name for sets in own for names in sets for name in names))
-        tasks.append((_rows(part), positions.of(part.names), own, block))
+        tasks.append((mean_filled(part.columns), positions.of(part.names), own, block))
     return dict(zip(modules, (found for task in map(_map_modules, tasks) for found in task)))
 
 
@@ -64,7 +65,7 @@ def filled_rows(data: Dataset, names: Iterable[str]) -> np.ndarray:
     """A row for each of these distinct names, in their order. A missing value becomes the mean."""
     names = list(names)
     part = data.select(names)
-    return _rows(part)[locate(names, part.names, "column")]
+    return mean_filled(part.columns)[locate(names, part.names, "column")]
 
 
 def linkage_blocks(places: np.ndarray, width: int) -> list[np.ndarray]:
@@ -77,14 +78,6 @@ def linkage_blocks(places: np.ndarray, width: int) -> list[np.ndarray]:
             break
         cuts = np.delete(cuts, spans.argmin() + 1)
     return np.split(order, cuts[1:-1])
-
-
-def _rows(data: Dataset) -> np.ndarray:
-    rows = data.columns.copy()
-    for row in np.flatnonzero(np.isnan(rows.sum(axis=1))):
-        missing = np.isnan(rows[row])
-        rows[row, missing] = 0 if missing.all() else rows[row, ~missing].mean()
-    return rows
 
 
 def _checked_positions(data: Dataset) -> Positions:

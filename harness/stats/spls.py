@@ -9,6 +9,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from harness.stats.jit import boolean, kernel, vector_kernel
+from harness.stats.vectors import dot
 
 ETAS, MOST_COMPONENTS, FOLDS = (0.7, 0.8, 0.9), 5, 5
 SETTLED, MOST_ROUNDS = 1e-4, 100  # when the search for a direction stops
@@ -110,10 +111,7 @@ def _mean_squared_error(x: np.ndarray, y: np.ndarray, coefficients: np.ndarray) 
             if slope != 0:
                 for i in range(y.shape[1]):
                     errors[g, i] -= slope * x[j, i]
-    total = 0.0
-    for error in errors.ravel():
-        total += error * error
-    return total / errors.size
+    return dot(errors.ravel(), errors.ravel()) / errors.size
 
 
 @vector_kernel
@@ -244,10 +242,7 @@ def _simpls(
                 out[active[a], g] += r[a] * scale * loadings[k, g]
         if k + 1 < components:
             for a in range(size):
-                total = 0.0
-                for i in range(n):
-                    total += x[active[a], i] * scores[k, i]
-                basis[k, a] = total
+                basis[k, a] = dot(x[active[a]], scores[k])
             for earlier in range(k):
                 _remove(basis[k], basis[earlier])
             _normalise(basis[k])
@@ -277,9 +272,7 @@ def _leading_vector(matrix: np.ndarray, most_squarings: int) -> np.ndarray:
 @vector_kernel
 def _normalise(vector: np.ndarray) -> float:
     """Scale to length 1, and return the factor."""
-    squares = 0.0
-    for i in range(len(vector)):
-        squares += vector[i] * vector[i]
+    squares = dot(vector, vector)
     scale = 1 / math.sqrt(squares) if squares > 0 else 0.0
     for i in range(len(vector)):
         vector[i] *= scale
@@ -289,8 +282,6 @@ def _normalise(vector: np.ndarray) -> float:
 @vector_kernel
 def _remove(vector: np.ndarray, unit: np.ndarray) -> None:
     """Subtract the vector's projection on a unit vector."""
-    along = 0.0
-    for i in range(len(vector)):
-        along += vector[i] * unit[i]
+    along = dot(vector, unit)
     for i in range(len(vector)):
         vector[i] -= along * unit[i]

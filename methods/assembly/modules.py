@@ -7,9 +7,10 @@ from harness.model import Dataset
 from harness.model.names import locate, pick, require_overlap
 from harness.stats.correlation import unit_rows
 from harness.stats.eqtls import Sets
-from harness.stats.jit import kernel, vector_kernel
+from harness.stats.jit import kernel
 from harness.stats.least_squares import extend
 from harness.stats.manova import critical_pillai, hotelling
+from harness.stats.vectors import dot
 
 SMALLEST_GROUP = 3
 SINGULAR = 1e-10
@@ -96,19 +97,11 @@ def _percentiles(values: np.ndarray) -> np.ndarray:
     return (ties.cumsum() - (ties - 1) / 2)[which] / len(values)
 
 
-@vector_kernel
-def _product(units: np.ndarray, a: int, b: int) -> float:
-    total = 0.0
-    for i in range(units.shape[1]):
-        total += units[a, i] * units[b, i]
-    return total
-
-
 @kernel
 def _paired_products(units: np.ndarray, pairs: np.ndarray) -> np.ndarray:
     products = np.empty(len(pairs))
     for pair in range(len(pairs)):
-        products[pair] = _product(units, pairs[pair, 0], pairs[pair, 1])
+        products[pair] = dot(units[pairs[pair, 0]], units[pairs[pair, 1]])
     return products
 
 
@@ -127,7 +120,7 @@ def _grow(
         while candidate >= 0 and size < most:
             module[size] = candidate
             for member in range(size + 1):
-                matrix[member, size] = _product(units, module[member], candidate)
+                matrix[member, size] = dot(units[module[member]], units[candidate])
             matrix[size, most] = shifts[candidate]
             regular = extend(matrix, size, slots, size, work) > SINGULAR
             left = extend(matrix, most, slots, size + 1, work)

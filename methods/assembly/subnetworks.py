@@ -12,7 +12,8 @@ from harness.model import Dataset
 from harness.stats.correlation import unit_rows
 from harness.stats.eqtls import Map, Sets, filled_rows, members
 from harness.stats.family_scores import bge_score, deal_score
-from harness.stats.jit import kernel, vector_kernel
+from harness.stats.jit import kernel
+from harness.stats.vectors import dot
 
 MOST_MODULES, MOST_NODES = 3000, 500  # the latter in one module, eQTLs included
 PAIRS_A_TASK = 2000
@@ -133,13 +134,10 @@ def _learn(
     return np.array(arcs)
 
 
-@vector_kernel
+@kernel
 def _cross_products(units: np.ndarray, nodes: np.ndarray, scale: int) -> np.ndarray:
     products = np.empty((len(nodes), len(nodes)))
     for a in range(len(nodes)):
         for b in range(a + 1):
-            first, second, total = units[nodes[a]], units[nodes[b]], 0.0
-            for i in range(len(first)):
-                total += first[i] * second[i]
-            products[a, b] = products[b, a] = total * scale
+            products[a, b] = products[b, a] = dot(units[nodes[a]], units[nodes[b]]) * scale
     return products
