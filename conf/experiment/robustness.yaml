@@ -5,6 +5,8 @@ topology.genes: 10
 method: [mrorder, mrpc, pc, mmhc, qpso, findr, cit, mrggi, neo, qdg, sortnregress, correlation, random]
 pc.variants_first: true
 mmhc.variants_first: true
+mrpc.beta: [0, 0.005]
+mmhc.beta: [0, 0.005]
 replicates: 100
 grids:
   - data.confounders: [0, 1, 2, 4]
