@@ -30,7 +30,6 @@ RIVALS = ("neo", "qdg", "pc")
 
 
 def table3(study: harness.Study) -> None:
-    """A figure agrees if ours is within 0.05 of it, and a lead if it is two standard errors."""
     results = _comparison(study)
     added = [m for m in results.methods if m.partition("(")[0] in study.added_names]
     methods = ["ranking", "majority", "assembly", *RIVALS, "pc_conservative", *added]
@@ -58,7 +57,7 @@ def table3(study: harness.Study) -> None:
 
 
 def eqtls(study: harness.Study) -> None:
-    """As for Table 3. The paper's run without eQTLs is taken to use its ranking."""
+    """The paper's run without eQTLs is taken to use its ranking."""
     results = _comparison(study)
     methods = [rule + end for rule in ("ranking", "majority", "assembly") for end in ("", NONE)]
     published = PUBLISHED | {"ranking_no_eqtls": WITHOUT_EQTLS}
@@ -81,7 +80,6 @@ def pipeline(study: harness.Study) -> None:
 
 
 def groups(study: harness.Study) -> None:
-    """Agrees if rewired arcs show in the controls alone more often than others, by two SEs."""
     options = {"assembly.by_group": True, "assembly.top": TOP_MODULES}
     rows = _own_modules(study, "groups", options, one_sided).replicates
     shares = rows.groupby("data.n")[["rewired", "intact"]]
@@ -104,9 +102,9 @@ def groups(study: harness.Study) -> None:
         gap.sem(),
         holds=gap.mean() > 2 * gap.sem(),
         illustrative=True,
-        note=f"At 38 + 19 samples, {small['rewired'].mean():.0%} of rewired arcs and "
-        f"{small['intact'].mean():.0%} of intact ones appear in the controls only; "
-        "the difference is shown.",
+        note="Rewired arcs must appear in the controls alone more often than intact ones, by over "
+        f"two standard errors. At 38 + 19 samples, {small['rewired'].mean():.0%} and "
+        f"{small['intact'].mean():.0%} do; the difference is shown.",
     )
 
 
@@ -213,7 +211,8 @@ def _claim_figure(
         rows["concordance"].sem(),
         holds=abs(mean - published) <= CLOSE,
         illustrative=True,
-        note=f"Over {edges:.0f} edges; precision {precision:.2f}, recall {recall:.2f}.",
+        note=f"Ours must be within {CLOSE} of it, at {PAPER_N} samples. "
+        f"Over {edges:.0f} edges; precision {precision:.2f}, recall {recall:.2f}.",
     )
 
 
@@ -228,5 +227,6 @@ def _claim_lead(
         lead.sem(),
         holds=lead.mean() > 2 * lead.sem(),
         illustrative=True,
-        note=f"The concordance of {first} less that of {second}, on the same data sets.",
+        note=f"The concordance of {first} less that of {second}, on the same data sets of "
+        f"{PAPER_N} samples, must exceed two standard errors.",
     )

@@ -107,7 +107,6 @@ def _draw_medians(axes: Any, medians: pd.Series, styles: Styles) -> None:
 
 
 def _claim_medians(study: harness.Study, medians: pd.DataFrame) -> None:
-    """Each holds if the median exceeds 0.82."""
     for scope, words in ((ALL, "over all nine graphs"), (SMALL, "without the complex graph")):
         row = medians.loc[scope].loc["mrpc"]
         for metric in METRICS:
@@ -117,12 +116,12 @@ def _claim_medians(study: harness.Study, medians: pd.DataFrame) -> None:
                 row[metric],
                 row[f"{metric}_se"],
                 holds=row[metric] > PUBLISHED_MEDIAN,
-                note=f"The R package's rerun gives {row[f'R {metric}']:.3f}.",
+                note=f"Holds if the median of the cells' means exceeds {PUBLISHED_MEDIAN}. "
+                f"The R package's rerun gives {row[f'R {metric}']:.3f}.",
             )
 
 
 def _claim_order(study: harness.Study, medians: pd.DataFrame) -> None:
-    """Each holds if both medians fall in the published order."""
     for claim, order, illustrative in (
         ("By those medians MRPC leads, then mmhc, pc, findr and CIT", PUBLISHED_ORDER, False),
         ("QPSO comes between mmhc and pc", ["mmhc", QPSO, "pc"], True),
@@ -136,13 +135,13 @@ def _claim_order(study: harness.Study, medians: pd.DataFrame) -> None:
             ", ".join(max(found, key=order.__ne__)),  # one that differs, if either does
             holds=bool((own[METRICS].diff()[1:] < 0).all(axis=None)),
             illustrative=illustrative,
-            note=f"Recall and precision: {values}. Standard errors are at most "
+            note="Both medians must fall in the published order. "
+            f"Recall and precision: {values}. Standard errors are at most "
             f"{own[['recall_se', 'precision_se']].max(axis=None):.3f}.",
         )
 
 
 def _claim_conservative(study: harness.Study, medians: pd.DataFrame, cells: pd.DataFrame) -> None:
-    """Holds if both of the default's medians are higher."""
     default, conservative = medians.loc["pc"], medians.loc["pc_conservative"]
     gaps = (default - conservative)[METRICS]
     least = gaps.idxmin()
@@ -154,6 +153,7 @@ def _claim_conservative(study: harness.Study, medians: pd.DataFrame, cells: pd.D
         gaps[least],
         np.hypot(default[f"{least}_se"], conservative[f"{least}_se"]),
         holds=gaps[least] > 0,
-        note=f"The smaller lead of the two medians ({least}). On average over the cells the lead "
+        note="Holds if both of the default's medians are higher; the smaller lead is shown "
+        f"({least}). On average over the cells the lead "
         f"is {recall:+.3f} in recall and {precision:+.3f} in precision.",
     )

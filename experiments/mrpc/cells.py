@@ -64,14 +64,14 @@ def lead(cells: pd.DataFrame, method: str, rival: str, metric: str) -> tuple[pd.
 
 
 def claim_lead_throughout(study: harness.Study, claim: str, cells: pd.DataFrame, note: str) -> None:
-    """Holds if, in every cell, MRPC's recall and precision both exceed pc's and mmhc's."""
     wins, behind = cells_won(cells), cells_won(cells, margin=-2)
     study.claim(
         claim,
         f"in all {len(wins)} cells",
         f"in {wins.sum()} of {len(wins)}",
         holds=bool(wins.all()),
-        note=f"Behind by over two standard errors in {(~behind).sum()}. {note}".strip(),
+        note="Holds if MRPC's recall and precision both exceed pc's and mmhc's in every cell. "
+        f"Behind by over two standard errors in {(~behind).sum()}. {note}".strip(),
     )
 
 

@@ -25,10 +25,6 @@ PUBLISHED_TIMES = {  # over MRPC's
 
 
 def table_s4(study: harness.Study) -> None:
-    """By the mean over the null cells, findr must be lowest and MRPC within 0.01 of it.
-
-    mmhc and pc must be higher than MRPC, and each under 0.05 in over half of the cells.
-    """
     cells = grid(study).dropna(subset="type1")
     styles = styles_of(cells["method"].unique())
     figure, axes = harness.new_figure(1, len(NULLS), (3.3, 2.4), sharey=True)
@@ -53,7 +49,8 @@ def table_s4(study: harness.Study) -> None:
         means["findr"],
         errors["findr"],
         holds=means.idxmin() == "findr" and means["mrpc"] - means["findr"] <= CLOSE,
-        note=f"Means over the {len(rates)} null cells: {listed}.",
+        note=f"Holds if findr's mean over the {len(rates)} null cells is the lowest of these four, "
+        f"and MRPC's is within {CLOSE} of it: {listed}.",
     )
     under = (rates[["mmhc", "pc"]] < NOMINAL).sum()
     study.claim(
@@ -61,7 +58,8 @@ def table_s4(study: harness.Study) -> None:
         "generally under 0.05",
         f"in {under['mmhc']} and {under['pc']} of {len(rates)} cells",
         holds=means[["mmhc", "pc"]].min() > means["mrpc"] and under.min() > len(rates) / 2,
-        note="In the R packages' rerun: "
+        note=f"Holds if both means exceed MRPC's, and each is under {NOMINAL} in over half of the "
+        "cells. In the R packages' rerun: "
         + " and ".join(map(str, (theirs[["mmhc", "pc"]] < NOMINAL).sum()))
         + ".",
     )

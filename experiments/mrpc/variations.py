@@ -30,7 +30,6 @@ def mixed_signal(study: harness.Study) -> None:
 
 
 def outliers(study: harness.Study) -> None:
-    """Holds if, averaged over the cells, it leads both by 0.1 or more in both metrics."""
     betas = {f"{method}.beta": [0, BETA] for method in METHODS}
     cells = _complex(study, "outliers", {"data.signal": SIGNALS, "data.outliers": 10} | betas)
     order = [f"{method}(beta={beta})" for method in METHODS for beta in (BETA, 0)]
@@ -54,14 +53,13 @@ def outliers(study: harness.Study) -> None:
         "substantially",
         *min(recall, precision),
         holds=min(recall, precision)[0] >= FAR,
-        note=f"Its mean lead over the better of them is {recall[0]:+.3f} in recall and "
-        f"{precision[0]:+.3f} in precision; far is {FAR} in both. If they get robust correlation "
-        f"too: {fair[0][0]:+.3f} and {fair[1][0]:+.3f}.",
+        note=f"Holds if its mean lead over the better of them is {FAR} or more in both recall and "
+        f"precision; it is {recall[0]:+.3f} and {precision[0]:+.3f}. If they get robust "
+        f"correlation too: {fair[0][0]:+.3f} and {fair[1][0]:+.3f}.",
     )
 
 
 def known_skeleton(study: harness.Study) -> None:
-    """Holds if they lead by over two standard errors in at most a tenth of the comparisons."""
     results = study.run("known_skeleton", "mrpc_known_skeleton", replicates=replicates(study))
     cells = cells_of(results)
     cells["method"] = cells["method"].str.replace(r"\(pairs=.*", "", regex=True)
@@ -78,7 +76,8 @@ def known_skeleton(study: harness.Study) -> None:
         "in nearly no case",
         f"in {won} of {made}",
         holds=won <= RARELY * made,
-        note="Leads of over two standard errors in a cell's recall or precision: "
+        note=f"Holds if they lead by over two standard errors in at most {RARELY:.0%} of the "
+        "cells' recalls and precisions: "
         + ", ".join(f"{method} {w.sum()} of {len(w)}" for method, w in wins.items())
         + ".",
     )

@@ -4,8 +4,9 @@ import pandas as pd
 def test_the_reproduction_labels_every_claim_and_shows_what_concordance_ignores(cli, tmp_path):
     flags = ("--quick", "--jobs", 1, "--no-tracking", "--out", "out")
     assert cli("reproduce", "assembly", *flags)[0] == 0
-    verdicts = pd.read_csv("out/claims.csv")["verdict"].value_counts()
-    assert verdicts.to_dict() == {"illustrative": 10, "not testable": 1}
+    claims = pd.read_csv("out/claims.csv")
+    assert claims["verdict"].value_counts().to_dict() == {"illustrative": 10, "not testable": 1}
+    assert claims.query("verdict == 'illustrative'")["note"].str.contains(" must ").all()
     assert {file.stem for file in tmp_path.glob("out/figures/*.png")} == {"table3", "eqtls"}
     for name in ("table3", "eqtls", "pipeline"):
         table = pd.read_csv(f"out/tables/{name}.csv")

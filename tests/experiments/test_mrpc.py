@@ -72,6 +72,7 @@ def test_every_item_is_made_and_takes_an_added_method(cli):
     counts = claims["verdict"].replace("differs", "holds").value_counts().to_dict()
     assert counts == {"holds": 12, "not testable": 4, "illustrative": 1}
     assert claims["note"].str.contains("mendelbench infer").sum() == 3
+    assert claims.query("verdict != 'not testable'")["note"].str.contains("Holds if|must").all()
 
 
 def test_robustness_draws_each_violation_and_its_cost(tmp_path):
@@ -79,5 +80,7 @@ def test_robustness_draws_each_violation_and_its_cost(tmp_path):
     page = harness.Page(tmp_path, "")
     assert set(VIOLATIONS) == set(results.varied) and results.failed == 0
     add_figures(page, results)
-    losses = pd.read_csv(tmp_path / "tables/robustness.csv").iloc[0]
-    assert len(losses) == 2 + len(VIOLATIONS) and losses["outliers"] < -0.1 < losses["clean"]
+    losses = pd.read_csv(tmp_path / "tables/robustness.csv", index_col="method")
+    assert len(losses.columns) == 1 + len(VIOLATIONS) and (losses["clean"] > 0.3).all()
+    plain, robust = losses.loc[["mrpc(beta=0)", "mrpc(beta=0.005)"], "outliers"]
+    assert plain < -0.1 < robust

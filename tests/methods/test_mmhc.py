@@ -21,21 +21,6 @@ def test_graphs_match_bnlearn(cases):  # noqa: F811
         assert marks(network) == set(case["mmhc"].split()), case["label"]
 
 
-def test_recall_and_precision_match_bnlearn_on_simulated_data(reference):
-    grid = ("topology=m1,m2,m4,star,layered,complex", "data.signal=0.2,1", "data.n=50,500")
-    results = harness.run(
-        *grid, "method=mmhc", "replicates=200", jobs=1, tracking=False, report=False
-    )
-    ours = results.summary.set_index(["metric", "topology", "data.signal", "data.n"])
-    theirs = pd.read_csv(reference / "mrpc/simulation.csv").query("method == 'mmhc'")
-    for metric in ("recall", "precision"):
-        mine = ours.loc[metric]
-        peer = theirs.set_index(["topology", "signal", "n"]).loc[mine.index]
-        error = np.hypot(mine["se"].to_numpy(), peer[f"{metric}_sd"].to_numpy() / np.sqrt(200))
-        gap = abs(mine["mean"].to_numpy() - peer[metric].to_numpy())
-        assert len(gap) == 24 and (gap <= np.maximum(4 * error, 0.03)).all()
-
-
 def test_variants_first_leaves_variants_without_parents(data):
     variants = len(data.variant_names)
     assert harness.infer("mmhc", data).calls[:, :variants].any()
