@@ -65,13 +65,14 @@ def with_confounder_check(
     They are nodes, or covariates for a method that would not condition on such nodes.
     The table `confounders` lists those correlations, and `confounder_changes` what changed.
     """
-    _require_others(components.genes, data.phenotype_names)
-    found = components.associations[components.associations["column"].isin(data.names)]
+    _require_others(components.genes, network.genes)
+    columns = [*data.variant_names, *network.genes]
+    found = components.associations[components.associations["column"].isin(columns)]
     before = after = marks_of(network)
     if added := tuple(dict.fromkeys(found["component"])):
         scores = components.scores.loc[list(data.sample_names), list(added)].to_numpy()
         again = None if method.traits.get("paths") else run(_beside(data, scores, added), rng, map)
-        if again is None or {*added}.isdisjoint(again.names):  # as nodes they could change nothing
+        if not isinstance(again, Network) or {*added}.isdisjoint(again.names):
             again = run(_adjusted(data, scores, added, method), rng, map)
         after = {pair: None for pair in marks_of(again) if {*added}.isdisjoint(pair)}
     fates = {pair: fate(pair, before, after) for pair in before}

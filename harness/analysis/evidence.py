@@ -130,11 +130,13 @@ def _set_data(job: Job, variant: str, network: Network) -> Dataset:
 def _second_cohort(job: Job) -> Dataset:
     """The first cohort's columns, where it has them, prepared in the same way."""
     given, data = job.arguments, job.data
+    ungrouped = given.samples and not given.replicate_samples  # only a rerun could use the groups
     inputs = Inputs(
         given.replicate,
         given.replicate_genotypes,
         given.replicate_covariates,
-        group=given.group,
+        given.replicate_samples,
+        group=None if ungrouped else given.group,
         samples_in=given.samples_in,
     )
     columns = dict.fromkeys((name.removesuffix(VARIANT_SUFFIX) for name in data.variant_names), ())
@@ -143,6 +145,8 @@ def _second_cohort(job: Job) -> Dataset:
     second, steps = replace(job.preparation, all_variants=True).apply(second, job.configured.plugin)
     if given.covariates and not given.replicate_covariates:
         steps.append("Not adjusted for covariates, unlike the first: see --replicate-covariates.")
+    if given.group and ungrouped:
+        steps.append("Its groups are unknown, unlike the first's: see --replicate-samples.")
     job.notes += [f"Second cohort: {note}" for note in notes + steps]
     return second
 

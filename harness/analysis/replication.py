@@ -19,6 +19,14 @@ from harness.stats.correlation import fisher_z, partial_correlation, pearson, tw
 ALPHA = 0.05
 REPLICATED, NOT_REPLICATED, OPPOSITE = "replicated", "not replicated", "opposite sign"
 HEADINGS = ("source", "target", "given", "r", "second_r", "second_n", "p", "replication", "rerun")
+OF_THE_SAMPLES = (
+    "sample_names",
+    "group",
+    "group_inflation",
+    "covariates",
+    "covariate_names",
+    "adjusted_for",
+)
 
 
 def with_replication(
@@ -92,15 +100,9 @@ def _aligned(second: Dataset, data: Dataset) -> tuple[Dataset, dict[str, str]]:
     usable = np.array([name not in problems for name in variants], bool)
     shared = data.select([name for name in variants if name not in problems] + genes)
     expression = values_of(second, locate(genes, second.names, "gene"))
-    fields = {key: getattr(second, key) for key in ("group", "covariates", "covariate_names")}
-    aligned = shared.replace(
-        np.concatenate([genotypes[usable], expression]),
-        sample_names=second.sample_names,
-        adjusted_for=second.adjusted_for,
-        packed=None,
-        **fields,
-    )
-    return aligned, problems
+    columns = np.concatenate([genotypes[usable], expression])
+    fields = {key: getattr(second, key) for key in OF_THE_SAMPLES}
+    return shared.replace(columns, packed=None, **fields), problems
 
 
 def _partial(

@@ -189,6 +189,21 @@ def test_the_flags_give_what_python_gives(cli):
     pd.testing.assert_frame_equal(pd.read_csv("out/edges.csv"), expected.edges, check_dtype=False)
 
 
+def test_the_checks_run_on_a_study_with_a_sample_table_and_a_network_of_some_genes(cli):
+    sizes = "topology.genes=12 topology.modules=2 data.snps=4 data.noise_genes=70 data.n=200"
+    cli("simulate", "topology=pathway", *sizes.split(), "data.false_interactions=99", "--out", "s")
+    files = ("phenotypes", "genotypes", "samples", "positions", "interactome")
+    command = "infer assembly --group group --no-report --jobs 1 --out out --confounders"
+    command += "".join(f" --{name} s/{name}.csv" for name in files)
+    command += " --replicate s/phenotypes.csv --replicate-genotypes s/genotypes.csv"
+    for more, rerun in (("", False), (" --replicate-samples s/samples.csv", True)):
+        status, out, _ = cli(*(command + more).split())
+        assert status == 0 and ("--replicate-samples" in out) != rerun
+        edges = pd.read_csv("out/edges.csv")
+        assert set(edges["replication"]) == {"replicated"} and edges["with_pcs"].notna().all()
+        assert (edges["rerun"] == "same").any() == rerun
+
+
 def test_a_correlation_file_gives_the_graph_of_its_samples(cli):
     data = cohort("star")
     table_of(data).corr().to_csv("r.csv")

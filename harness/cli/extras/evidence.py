@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from harness.analysis.job import Job
     from harness.report.page import Page
 
+SECOND_FILES = ("genotypes", "covariates", "samples")
 CAPTIONS = {
     "confounders": "Principal components that correlate with a variant or gene.",
     "confounder_changes": "The edges that changed once those components were allowed for.",
@@ -31,13 +32,13 @@ def declare(parser: ArgumentParser) -> None:
         help="try an expression matrix's principal components (default: --phenotypes)",
     )
     flag("--replicate", type=Path, metavar="FILE", help="a second cohort's phenotypes")
-    for kind in ("genotypes", "covariates"):
+    for kind in SECOND_FILES:
         flag(f"--replicate-{kind}", type=Path, metavar="FILE", help=f"its {kind}")
 
 
 def before(job: Job) -> None:
     given = job.arguments
-    if not given.replicate and (given.replicate_genotypes or given.replicate_covariates):
+    if not given.replicate and any(vars(given)[f"replicate_{kind}"] for kind in SECOND_FILES):
         raise InputError("A second cohort needs its phenotypes too: --replicate FILE.")
     if _wanted(job):
         from harness.analysis.bootstrap import check_resamples
