@@ -23,7 +23,7 @@ def first_pair(data, edges=0):
 def both(reference):
     """Our cells beside the R packages'."""
     methods = ["mrpc", "pc", "pc_conservative", "mmhc"]
-    ours = cells_of(harness.run("mrpc_study", methods=methods, replicates=REPLICATES, jobs=1))
+    ours = cells_of(harness.run("mrpc_study", methods=methods, replicates=REPLICATES, jobs=2))
     theirs = pd.read_csv(reference / "mrpc/simulation.csv")
     theirs["type1_sd"] = np.sqrt(theirs["type1"] * (1 - theirs["type1"]))
     return ours.merge(theirs, on=[*CELL, "method"], suffixes=("", "_r"))
