@@ -113,7 +113,7 @@ def _draw_calibration(page: harness.Page, scores: pd.DataFrame) -> None:
     table[["given", "right"]] = table[["given", "true"]].div(table["edges"], axis=0)
     table = table.drop(columns="true").reset_index()
 
-    styles = harness.method_styles(table["method"].unique())
+    styles = harness.method_styles(scores["method"].unique())
     figure, axes = harness.new_figure(panel=(3.2, 3.1))
     panel = axes[0, 0]
     panel.fill_between([0, 1], [-0.05, 0.95], [0.05, 1.05], color="#DDDDDD", lw=0)

@@ -11,4 +11,4 @@ seed: 1000
 grids:
   - {topology.genes: 30, data.n: 500, replicates: 30}
   - {topology.genes: 100, data.n: 500, replicates: 4}
-  - {topology.genes: 300, data.n: 1000, replicates: 2}
+  - {topology.genes: 300, data.n: 1000, replicates: 1}
