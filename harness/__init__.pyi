@@ -24,7 +24,7 @@ from .report.style import add_legend as add_legend
 from .report.style import method_styles as method_styles
 from .report.style import new_figure as new_figure
 from .report.style import use_log_scale as use_log_scale
-from .sweep.results import Results as Results
+from .sweep.folder.results import Results as Results
 from .sweep.run import run as run
 from .sweep.simulate import simulate as simulate
 from .sweep.study import Study as Study

@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 
 from harness.cli import Parser
-from harness.sweep.experiment import read_experiment
-from harness.sweep.plan import make_plan
+from harness.sweep.planning.experiment import read_experiment
+from harness.sweep.planning.plan import make_plan
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]

@@ -23,8 +23,8 @@ from harness.model.names import VARIANT_SUFFIX
 from harness.plugins.catalog import Spec, find
 from harness.plugins.method import Map, serial_map
 from harness.plugins.plugin import Plugin
-from harness.sweep.executors import job_count
-from harness.sweep.parallel import parallel_map
+from harness.sweep.execution.executors import job_count
+from harness.sweep.execution.parallel import parallel_map
 
 if TYPE_CHECKING:
     from harness.analysis.job import Job

@@ -21,8 +21,8 @@ def declare(parser: ArgumentParser) -> None:
 
 
 def execute(arguments: Namespace) -> int:
-    from harness.sweep.experiment import read_experiment
-    from harness.sweep.plan import make_plan
+    from harness.sweep.planning.experiment import read_experiment
+    from harness.sweep.planning.plan import make_plan
 
     plugin = find("method", arguments.method)
     keys = {setting.partition("=")[0] for setting in arguments.settings}
@@ -45,7 +45,7 @@ def execute(arguments: Namespace) -> int:
 
     from harness.analysis.conformance import check_method
     from harness.plugins.failures import describe
-    from harness.sweep.cell import Simulator
+    from harness.sweep.planning.cell import Simulator
 
     errors: list[Exception] = []
     for plan in plans:  # a user's method is of whichever task it can answer

@@ -79,8 +79,8 @@ def execute(arguments: Namespace) -> int:
     from harness.analysis.job import Job
     from harness.analysis.sets import FAILED, SetResults
     from harness.report.inference import print_outcome, write_output
-    from harness.sweep.executors import job_count
-    from harness.sweep.parallel import parallel_map
+    from harness.sweep.execution.executors import job_count
+    from harness.sweep.execution.parallel import parallel_map
 
     mapped = parallel_map(job_count(arguments.jobs), configured.plugin.name)
     job = Job(arguments, configured, default_rng(arguments.seed), mapped)

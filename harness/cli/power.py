@@ -29,8 +29,8 @@ def declare(parser: ArgumentParser) -> None:
 
 def execute(arguments: Namespace) -> int:
     from harness.plugins.options import split_names
-    from harness.sweep.experiment import read_experiment
-    from harness.sweep.plan import make_plan
+    from harness.sweep.planning.experiment import read_experiment
+    from harness.sweep.planning.plan import make_plan
 
     if not 0 < arguments.target < 1:
         raise InputError(f"--target must lie between 0 and 1, not {arguments.target:g}.")
@@ -47,8 +47,8 @@ def execute(arguments: Namespace) -> int:
 
     from harness.files.folders import claimed, replaced, require_ours
     from harness.power.search import Execute, Search
-    from harness.sweep.executors import open_executor
-    from harness.sweep.record import default_folder
+    from harness.sweep.execution.executors import open_executor
+    from harness.sweep.folder.record import default_folder
     from harness.sweep.run import run_plan
 
     pairs = [split_names(edge) for edge in arguments.edge]
@@ -69,7 +69,7 @@ def execute(arguments: Namespace) -> int:
             return DONE
         stack.enter_context(claimed(folder, "power"))
         if arguments.tracking:
-            from harness.sweep.tracking import Tracker
+            from harness.sweep.tracking.tracker import Tracker
 
             tracker = stack.enter_context(closing(Tracker()))
         options: dict[str, Any] = {"timeout": arguments.timeout, "command": arguments.command_line}

@@ -49,8 +49,8 @@ def execute(arguments: Namespace) -> int:
         return DONE
 
     from harness.report.text import cell, duration
-    from harness.sweep.executors import open_executor
-    from harness.sweep.plan import count_setting
+    from harness.sweep.execution.executors import open_executor
+    from harness.sweep.planning.plan import count_setting
     from harness.sweep.reproduce import Reproduction
 
     seed, failed = count_setting("seed", overrides.pop("seed", "0")), 0

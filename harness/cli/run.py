@@ -39,14 +39,14 @@ def declare_sweep_flags(parser: ArgumentParser) -> None:
 
 
 def execute(arguments: Namespace) -> int:
-    from harness.sweep.experiment import read_experiment
-    from harness.sweep.plan import make_plan
+    from harness.sweep.planning.experiment import read_experiment
+    from harness.sweep.planning.plan import make_plan
 
     started = perf_counter()
     plan = make_plan(read_experiment(arguments.settings or ["tour"], added=arguments.add))
 
-    from harness.sweep.executors import open_executor
-    from harness.sweep.record import default_folder
+    from harness.sweep.execution.executors import open_executor
+    from harness.sweep.folder.record import default_folder
     from harness.sweep.run import run_plan
 
     folder = arguments.out or default_folder(plan)

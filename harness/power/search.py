@@ -19,12 +19,12 @@ from harness.plugins.python import LiveFunction
 from harness.plugins.sources import BuiltIn
 from harness.power.curve import FEWEST, LARGE, Curve, Rate, ladder
 from harness.power.edges import choose, edge_calls, given, label, undirect_cycles, without
-from harness.sweep.cell import Cell, Simulator
-from harness.sweep.experiment import Experiment, Setting
-from harness.sweep.plan import Plan, Unit, make_plan
+from harness.sweep.planning.cell import Cell, Simulator
+from harness.sweep.planning.experiment import Experiment, Setting
+from harness.sweep.planning.plan import Plan, Unit, make_plan
 
 if TYPE_CHECKING:
-    from harness.sweep.results import Results
+    from harness.sweep.folder.results import Results
 
 # At the sizes that decide the answer, unless the user sets them: for a few edges, and for many.
 REPLICATES, FEWER_REPLICATES, FEW_EDGES = 1000, 500, 3

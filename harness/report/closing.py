@@ -9,8 +9,8 @@ import pandas as pd
 from harness.plugins.catalog import spec_of
 from harness.plugins.options import show
 from harness.report.text import counted, duration, number
-from harness.sweep.plan import Plan, Unit
-from harness.sweep.results import Results
+from harness.sweep.folder.results import Results
+from harness.sweep.planning.plan import Plan, Unit
 from harness.terminal import print_table, warn
 
 MOST_ROWS = 40

@@ -13,7 +13,7 @@ from harness.report.style import house_style
 from harness.report.text import counted
 from harness.report.trends import add_trends
 from harness.report.verdict import add_verdict
-from harness.sweep.results import Results
+from harness.sweep.folder.results import Results
 
 
 @house_style()

@@ -12,8 +12,8 @@ from harness.metrics.summary import Z95
 from harness.report.page import Page
 from harness.report.style import add_legend, method_styles, new_figure, use_log_scale
 from harness.report.text import counted, duration
-from harness.sweep.comparison import Comparison
-from harness.sweep.results import Results
+from harness.sweep.folder.comparison import Comparison
+from harness.sweep.folder.results import Results
 
 USUAL_RATE = 0.05
 

@@ -1,1 +1,1 @@
-"""A sweep: read the experiment, plan its cells, execute what is missing, store and track it."""
+"""Sweeps, and the commands made of them. `run.py` joins the four folders."""

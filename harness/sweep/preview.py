@@ -11,13 +11,13 @@ import numpy as np
 from harness.files.folders import require_ours
 from harness.plugins.options import show
 from harness.report.text import counted, duration
-from harness.sweep.cell import Cell
-from harness.sweep.chunk import Fault
-from harness.sweep.executors import Executor
-from harness.sweep.plan import Plan
-from harness.sweep.record import earlier_config
-from harness.sweep.schedule import Span, missing_spans, spread_out
-from harness.sweep.store import ChunkStore
+from harness.sweep.execution.chunk import Fault
+from harness.sweep.execution.executors import Executor
+from harness.sweep.execution.schedule import Span, missing_spans, spread_out
+from harness.sweep.folder.record import earlier_config
+from harness.sweep.folder.store import ChunkStore
+from harness.sweep.planning.cell import Cell
+from harness.sweep.planning.plan import Plan
 from harness.terminal import print_table
 
 MOST_LISTED = 60

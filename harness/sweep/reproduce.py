@@ -16,10 +16,10 @@ from harness.plugins.sources import BuiltIn
 from harness.report.closing import print_problems
 from harness.report.page import Page
 from harness.report.style import house_style
-from harness.sweep.executors import Executor
-from harness.sweep.parallel import parallel_map
-from harness.sweep.plan import Plan
-from harness.sweep.results import Results
+from harness.sweep.execution.executors import Executor
+from harness.sweep.execution.parallel import parallel_map
+from harness.sweep.folder.results import Results
+from harness.sweep.planning.plan import Plan
 from harness.sweep.run import run_plan
 from harness.sweep.study import Claim, Study
 
@@ -47,7 +47,7 @@ class Reproduction:
 
         with claimed(folder, "reproduce"), house_style(), ExitStack() as stack:
             if self.tracking:
-                from harness.sweep.tracking import Tracker
+                from harness.sweep.tracking.tracker import Tracker
 
                 tracker = stack.enter_context(closing(Tracker()))
             page = Page(folder, conf["summary"], conf["citation"])

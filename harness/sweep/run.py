@@ -13,18 +13,18 @@ from harness.errors import InputError
 from harness.files.folders import claimed, remove_report, require_ours
 from harness.fingerprint import file_digest
 from harness.plugins.catalog import Spec, find
-from harness.sweep.chunk import Chunk
-from harness.sweep.executors import Executor, open_executor
-from harness.sweep.experiment import read_experiment
-from harness.sweep.plan import Plan, Unit, make_plan
-from harness.sweep.record import earlier_config, write_config
-from harness.sweep.schedule import Schedule, Span, missing_spans
-from harness.sweep.store import ChunkStore
-from harness.sweep.trial import FailureWatch, refuse_invalid_results, split_off_trial
+from harness.sweep.execution.chunk import Chunk
+from harness.sweep.execution.executors import Executor, open_executor
+from harness.sweep.execution.schedule import Schedule, Span, missing_spans
+from harness.sweep.execution.trial import FailureWatch, refuse_invalid_results, split_off_trial
+from harness.sweep.folder.record import earlier_config, write_config
+from harness.sweep.folder.store import ChunkStore
+from harness.sweep.planning.experiment import read_experiment
+from harness.sweep.planning.plan import Plan, Unit, make_plan
 from harness.terminal import progress_bar, warn
 
 if TYPE_CHECKING:
-    from harness.sweep.results import Results
+    from harness.sweep.folder.results import Results
 
 
 def run(
@@ -84,7 +84,7 @@ def run_plan(
     earlier_config(folder)
     with claimed(folder, "run"), ExitStack() as stack:
         if tracking:
-            from harness.sweep.tracking import Tracker
+            from harness.sweep.tracking.tracker import Tracker
 
             tracker = stack.enter_context(closing(Tracker()))
         store = ChunkStore(folder)
@@ -95,8 +95,8 @@ def run_plan(
             write_config(plan, folder, command)
         computed = _compute(plan, spans, store, executor, timeout)
 
-        from harness.sweep.results import Results
-        from harness.sweep.tables import Tables
+        from harness.sweep.folder.results import Results
+        from harness.sweep.folder.tables import Tables
 
         summary = folder / "summary.csv"
         before = file_digest(summary) if summary.exists() else None

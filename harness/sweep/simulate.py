@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Any
 
 from harness.errors import InputError
 from harness.plugins.options import Option
-from harness.sweep.cell import Simulator
-from harness.sweep.experiment import read_experiment
-from harness.sweep.plan import make_plan
+from harness.sweep.planning.cell import Simulator
+from harness.sweep.planning.experiment import read_experiment
+from harness.sweep.planning.plan import make_plan
 
 if TYPE_CHECKING:
     from harness.model import Dataset, Truth

@@ -8,13 +8,13 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from harness.plugins.catalog import Spec, find
-from harness.sweep.experiment import read_experiment
-from harness.sweep.plan import Plan, make_plan
+from harness.sweep.planning.experiment import read_experiment
+from harness.sweep.planning.plan import Plan, make_plan
 
 if TYPE_CHECKING:
     from harness.plugins.method import Map
     from harness.report.page import Page
-    from harness.sweep.results import Results
+    from harness.sweep.folder.results import Results
 
 Size = TypeVar("Size")
 

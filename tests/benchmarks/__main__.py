@@ -16,7 +16,7 @@ from importlib import import_module
 from pathlib import Path
 
 from harness.report.text import duration
-from harness.sweep.supervisor import ONE_THREAD
+from harness.sweep.execution.supervisor import ONE_THREAD
 from tests.benchmarks.timing import SelfTimed, Unavailable, best_time
 
 OURS = ("python", "command")

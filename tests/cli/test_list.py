@@ -5,8 +5,8 @@ import pytest
 
 from harness.cli import COMMANDS
 from harness.plugins.catalog import built_in, names
-from harness.sweep.experiment import read_experiment
-from harness.sweep.plan import make_plan
+from harness.sweep.planning.experiment import read_experiment
+from harness.sweep.planning.plan import make_plan
 
 
 @pytest.mark.parametrize("command", COMMANDS)

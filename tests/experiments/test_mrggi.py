@@ -6,7 +6,7 @@ import pandas as pd
 from experiments.mrggi.two_genes import LEVELS, rejections
 from harness.plugins.catalog import find
 from harness.plugins.method import Method
-from harness.sweep.cell import Cell, Simulator
+from harness.sweep.planning.cell import Cell, Simulator
 
 
 def test_rejection_rates_match_the_packages_in_every_setting():

@@ -3,9 +3,9 @@ from pathlib import Path
 
 import pytest
 
-from harness.sweep.executors import open_executor
-from harness.sweep.experiment import read_experiment
-from harness.sweep.plan import make_plan
+from harness.sweep.execution.executors import open_executor
+from harness.sweep.planning.experiment import read_experiment
+from harness.sweep.planning.plan import make_plan
 from harness.sweep.run import run_plan
 
 

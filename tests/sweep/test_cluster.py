@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 from pandas.testing import assert_frame_equal
 
-from harness.sweep.executors import open_executor
+from harness.sweep.execution.executors import open_executor
 from tests.sweep.waiting import PROGRAMS, free_port, listening, wait_until
 
 SHIPPED = """

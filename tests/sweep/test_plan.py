@@ -3,8 +3,8 @@ from pathlib import Path
 import pytest
 
 import harness
-from harness.sweep.experiment import read_experiment
-from harness.sweep.plan import make_plan
+from harness.sweep.planning.experiment import read_experiment
+from harness.sweep.planning.plan import make_plan
 
 
 def plan(words):

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from harness.files.folders import written_atomically
-from harness.sweep.chunk import FAILED, TIMEOUT, Chunk
+from harness.sweep.execution.chunk import FAILED, TIMEOUT, Chunk
 
 DAMAGE = (OSError, ValueError, KeyError, EOFError, NotImplementedError, zipfile.BadZipFile)
 

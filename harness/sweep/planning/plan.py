@@ -18,12 +18,12 @@ from harness.plugins.catalog import built_in, find, spec_of
 from harness.plugins.options import Option, existing_file, show
 from harness.plugins.plugin import Configured, Plugin
 from harness.plugins.sources import BuiltIn
-from harness.sweep.cell import Cell
-from harness.sweep.experiment import Experiment, Setting
+from harness.sweep.planning.cell import Cell
+from harness.sweep.planning.experiment import Experiment, Setting
 
 COUNTS = {"replicates": Option(100, min=1, max=MOST_REPLICATES), "seed": Option(0, min=0)}
 CHOICES = ("topology", "data", "method", "metrics")
-RUNNER = BuiltIn("harness.sweep.worker.run_batch")
+RUNNER = BuiltIn("harness.sweep.execution.worker.run_batch")
 
 
 @dataclass(eq=False)

@@ -19,11 +19,11 @@ from typing import Any
 from harness.errors import InputError
 from harness.plugins.plugin import Configured
 from harness.plugins.sources import moved
-from harness.sweep.cell import Cell
-from harness.sweep.chunk import Batch
-from harness.sweep.executors import Outcome
-from harness.sweep.plan import RUNNER
-from harness.sweep.supervisor import Supervisor
+from harness.sweep.execution.chunk import Batch
+from harness.sweep.execution.executors import Outcome
+from harness.sweep.execution.supervisor import Supervisor
+from harness.sweep.planning.cell import Cell
+from harness.sweep.planning.plan import RUNNER
 from harness.terminal import warn
 
 CONNECT_SECONDS = 10

@@ -12,8 +12,8 @@ from harness.errors import InputError, unknown
 from harness.metrics.mistakes import pair_outcomes
 from harness.metrics.summary import Z95
 from harness.metrics.verdict import Cell, contest, overall, penalised
-from harness.sweep.plan import method_labels
-from harness.sweep.results import Results
+from harness.sweep.folder.results import Results
+from harness.sweep.planning.plan import method_labels
 
 MOST_MISTAKES = 12
 FROM_CALLS = ("directed_f1", "recall", "precision", "fpr", "ancestor_precision", "ancestor_recall")

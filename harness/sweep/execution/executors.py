@@ -9,8 +9,8 @@ from typing import Protocol
 from joblib import cpu_count
 
 from harness.errors import InputError
-from harness.sweep.chunk import Batch, Chunk, Fault
-from harness.sweep.supervisor import Supervisor
+from harness.sweep.execution.chunk import Batch, Chunk, Fault
+from harness.sweep.execution.supervisor import Supervisor
 
 Outcome = list[Chunk] | Fault
 
@@ -26,7 +26,7 @@ class Executor(Protocol):
 
 def open_executor(jobs: int | None = None, scheduler: str | None = None) -> Executor:
     if scheduler is not None:
-        from harness.sweep.cluster import DaskExecutor
+        from harness.sweep.execution.cluster import DaskExecutor
 
         return DaskExecutor(scheduler)
     return LocalExecutor(job_count(jobs))

@@ -17,10 +17,10 @@ from harness.plugins.failures import describe
 from harness.plugins.method import Method
 from harness.plugins.plugin import Configured
 from harness.plugins.task import score, scorer
-from harness.sweep.cell import Simulator
-from harness.sweep.chunk import FAILED, OK, SKIPPED, Batch, Chunk
-from harness.sweep.heartbeat import COMPILING, GENERATING, REPLICATE, STEP, heartbeat
-from harness.sweep.seeds import Streams
+from harness.sweep.execution.chunk import FAILED, OK, SKIPPED, Batch, Chunk
+from harness.sweep.execution.heartbeat import COMPILING, GENERATING, REPLICATE, STEP, heartbeat
+from harness.sweep.planning.cell import Simulator
+from harness.sweep.planning.seeds import Streams
 
 LONGEST_MESSAGE = 500
 RESERVED = ("topology", "data", "method", "replicate", "status", "message", "unit")

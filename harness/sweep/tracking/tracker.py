@@ -1,4 +1,4 @@
-"""Mirror results folders in MLflow. Trouble with it only ever costs a warning."""
+"""Start the process that logs to MLflow. Trouble with it only ever costs a warning."""
 
 from __future__ import annotations
 
@@ -42,7 +42,7 @@ class Tracker:
         self.folders: list[Path] = []
         self.succeeded = False
         self.process = subprocess.Popen(
-            [sys.executable, "-P", "-m", "harness.sweep.mirror"],
+            [sys.executable, "-P", "-m", "harness.sweep.tracking.mirror"],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             env=mlflow_environment(),

@@ -14,11 +14,11 @@ from harness.files.folders import written_atomically
 from harness.fingerprint import digest
 from harness.plugins.catalog import find, parse_yaml, spec_of
 from harness.plugins.python import LIVE
-from harness.sweep.experiment import FORMAT, require_known_format
-from harness.sweep.plan import Plan
+from harness.sweep.planning.experiment import FORMAT, require_known_format
+from harness.sweep.planning.plan import Plan
 
 if TYPE_CHECKING:
-    from harness.sweep.tables import Tables
+    from harness.sweep.folder.tables import Tables
 
 PACKAGES = ("mendelbench", "numpy", "scipy", "numba", "pandas", "pyarrow")
 

@@ -7,9 +7,9 @@ from collections import Counter, defaultdict
 import numpy as np
 
 from harness.errors import InputError
-from harness.sweep.chunk import FAILED, OK, TIMEOUT, Chunk
-from harness.sweep.plan import Unit
-from harness.sweep.schedule import Span
+from harness.sweep.execution.chunk import FAILED, OK, TIMEOUT, Chunk
+from harness.sweep.execution.schedule import Span
+from harness.sweep.planning.plan import Unit
 from harness.terminal import warn
 
 TRIALS = 3

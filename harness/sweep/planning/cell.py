@@ -77,7 +77,7 @@ class Simulator:
     """Makes a cell's data sets. A topology without `rng` is built once."""
 
     def __init__(self, cell: Cell, seed: int) -> None:
-        from harness.sweep.seeds import Streams
+        from harness.sweep.planning.seeds import Streams
 
         self.streams = Streams(seed, cell.unfiltered.identity)
         self.generate = cell.data.bind()

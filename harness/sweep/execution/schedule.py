@@ -12,10 +12,10 @@ from typing import NamedTuple
 import numpy as np
 
 from harness.errors import InputError
-from harness.sweep.chunk import TIMEOUT, Batch, Chunk, Fault
-from harness.sweep.executors import Executor, Outcome
-from harness.sweep.plan import Plan, Unit
-from harness.sweep.store import ChunkStore
+from harness.sweep.execution.chunk import TIMEOUT, Batch, Chunk, Fault
+from harness.sweep.execution.executors import Executor, Outcome
+from harness.sweep.folder.store import ChunkStore
+from harness.sweep.planning.plan import Plan, Unit
 from harness.terminal import warn
 
 BUDGET_SECONDS = 1.0  # the most work that a kill can lose, unless one replicate takes longer

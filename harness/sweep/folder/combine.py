@@ -11,11 +11,11 @@ import pandas as pd
 from harness.errors import InputError
 from harness.files.folders import claimed
 from harness.fingerprint import digest
-from harness.sweep.experiment import FORMAT
-from harness.sweep.labels import Labels
-from harness.sweep.plan import method_labels
-from harness.sweep.record import save_config
-from harness.sweep.results import Results
+from harness.sweep.folder.labels import Labels
+from harness.sweep.folder.record import save_config
+from harness.sweep.folder.results import Results
+from harness.sweep.planning.experiment import FORMAT
+from harness.sweep.planning.plan import method_labels
 
 
 def combine(folders: list[Results], out: Path | None, command: str) -> Results:

@@ -17,7 +17,7 @@ import yaml
 from harness.errors import InputError
 from harness.files.output import restored
 from harness.plugins.catalog import names, parse_yaml, read_conf
-from harness.sweep.experiment import require_known_format
+from harness.sweep.planning.experiment import require_known_format
 
 SECONDS = {"label": "Seconds", "better": "lower", "rate": False, "help": "the method's call alone"}
 
@@ -74,7 +74,7 @@ class Results:
     @property
     def leaderboard(self) -> pd.DataFrame:
         """A row per method, best first. A failed or skipped run earns the worst score."""
-        from harness.sweep.comparison import Comparison
+        from harness.sweep.folder.comparison import Comparison
 
         return Comparison(self).leaderboard
 

@@ -14,8 +14,8 @@ from concurrent.futures import Future, wait
 from joblib.externals.loky import BrokenProcessPool, ProcessPoolExecutor
 
 from harness.errors import InputError
-from harness.sweep.chunk import FAILED, TIMEOUT, Batch, Chunk, Fault
-from harness.sweep.heartbeat import (
+from harness.sweep.execution.chunk import FAILED, TIMEOUT, Batch, Chunk, Fault
+from harness.sweep.execution.heartbeat import (
     COMPILING,
     GENERATING,
     REPLICATE,
@@ -110,7 +110,7 @@ class Supervisor:
 
 
 def _run_batch(batch: Batch, heartbeat_file: str) -> list[Chunk]:
-    from harness.sweep.worker import run_batch  # only workers import the kernels
+    from harness.sweep.execution.worker import run_batch  # only workers import the kernels
 
     try:
         return run_batch(batch, heartbeat_file)

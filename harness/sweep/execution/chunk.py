@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from harness.plugins.plugin import Configured
-from harness.sweep.cell import Cell
+from harness.sweep.planning.cell import Cell
 
 STATUSES = ("ok", "failed", "timeout", "skipped")
 OK, FAILED, TIMEOUT, SKIPPED = range(4)

@@ -1,0 +1,1 @@
+"""Run the missing replicates in supervised workers, here or on a cluster."""

@@ -1,0 +1,1 @@
+"""Mirror results folders in MLflow."""
