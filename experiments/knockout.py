@@ -42,7 +42,8 @@ def figure3(study: harness.Study) -> None:
         f"{down['low']:.1f} and {down['high']:.1f} downstream",
         holds=down["low"] < down["high"] < -2 and other.abs().max() < 1,
         note=f"Medians of log₁₀ B at low and high variance; {other['low']:.2f} and "
-        f"{other['high']:.2f} if only correlated. The effect (0.5) and G's mean (2) are ours.",
+        f"{other['high']:.2f} if only correlated. The effect (0.5) and G's mean (2) are ours. "
+        "It holds if both are below -2, in that order, and the others within 1 of zero.",
     )
 
 
@@ -67,7 +68,7 @@ def figure5(study: harness.Study) -> None:
         "g11",
         ", ".join(missed) or "none",
         holds=missed == ["g11"],
-        note=f"Missed in most runs. Runs past the cut: {shares}.",
+        note=f"A gene is missed if its median misses the cut. Runs past the cut: {shares}.",
     )
 
 
@@ -91,7 +92,8 @@ def table1(study: harness.Study) -> None:
         *max(biases),
         holds=max(excess) < 0.1,
         note="The largest bias of any gene at 5, 10 or 25 a group. One run's estimate for the "
-        f"noisy gene 13 has an SD of {table['SD, 5 + 5'].iloc[-1]:.2f} at 5 a group.",
+        f"noisy gene 13 has an SD of {table['SD, 5 + 5'].iloc[-1]:.2f} at 5 a group. "
+        "It holds if every bias is under 0.1, allowing two standard errors.",
     )
 
 
@@ -117,7 +119,8 @@ def figure6(study: harness.Study) -> None:
         widest.mean(),
         widest.sem(),
         holds=abs(widest.mean()) <= 0.05 and gaps[5].mean() > 2 * gaps[5].sem(),
-        note=f"The larger lead over limma at 10 and 25; close is within 0.05. Leads: {leads}.",
+        note=f"The larger lead over limma at 10 and 25; close is within 0.05, and better is "
+        f"ahead by two standard errors. Leads: {leads}.",
     )
 
 
@@ -141,7 +144,8 @@ def figure7(study: harness.Study) -> None:
         (ours - theirs).sem(),
         holds=ours.mean() > theirs.mean() and ours.std() < theirs.std(),
         note=f"The paired difference in downstream F: {ours.mean():.3f} (SD {ours.std():.3f}) "
-        f"against GIES's {theirs.mean():.3f} (SD {theirs.std():.3f}).",
+        f"against GIES's {theirs.mean():.3f} (SD {theirs.std():.3f}). "
+        "It holds if the mean is higher and the SD lower.",
     )
 
 

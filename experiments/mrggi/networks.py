@@ -97,7 +97,8 @@ def _claim_best(study: harness.Study, scores: pd.DataFrame) -> None:
         holds=means[least] > 0,
         illustrative=True,
         note=f"Its smallest lead: over {rival} at n = {n}, {PANELS[cut].lower()}. findr, which the "
-        f"paper omits, differs from MR-GGI by {findr.min():+.3f} to {findr.max():+.3f}.",
+        f"paper omits, differs from MR-GGI by {findr.min():+.3f} to {findr.max():+.3f}. "
+        "It agrees if that smallest lead is positive.",
     )
 
 
@@ -114,6 +115,7 @@ def _claim_robust(study: harness.Study, scores: pd.DataFrame) -> None:
         holds=means.idxmin() == "mrggi",
         illustrative=True,
         note=f"The F1 gained by removing them, on the same data. The others: {others}. "
+        "It agrees if MR-GGI's gain is the smallest. "
         "The test favours MR-GGI: most markers that look weak here do act on their gene's targets, "
         "so removing them takes true edges from it, and little from its rivals.",
     )

@@ -103,7 +103,8 @@ def figure4(study: harness.Study) -> None:
         ", ".join(f"{value:.2f}" for value in power),
         se.max(),
         holds=(np.diff(power) > 2 * np.sqrt(2) * se.max()).all(),
-        note="Mean power with 1, 3 and 5 instruments, over effects of ±0.15 or more.",
+        note="Mean power with 1, 3 and 5 instruments, over effects of ±0.15 or more. "
+        "It holds if each step rises by two standard errors.",
     )
 
 
