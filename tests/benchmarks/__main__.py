@@ -8,6 +8,7 @@ import multiprocessing
 import os
 import pkgutil
 import resource
+import signal
 import sys
 import tempfile
 from concurrent.futures import ProcessPoolExecutor
@@ -22,17 +23,27 @@ from tests.benchmarks.timing import SelfTimed, Unavailable, best_time
 OURS = ("python", "command")
 
 
+class Overdue(BaseException):
+    """Not an Exception, so that no handler on the way takes it for its own."""
+
+
 def benchmarks():
     for topic in pkgutil.iter_modules([str(Path(__file__).parent)]):
-        if topic.name not in ("__main__", "timing"):
+        if topic.name not in ("__main__", "timing", "scale"):
             module = import_module(f"tests.benchmarks.{topic.name}")
             found = [member for member in vars(module).values() if hasattr(member, "sizes")]
             yield from ((f"{topic.name}.{function.__name__}", function) for function in found)
 
 
-def measure(function, size, peers):
+def about(function, size):
+    return function.__doc__.strip().splitlines()[0].format(size=size)
+
+
+def measure(function, size, peers, limit):
     """Seconds by contender, and the peak memory of one process before any peer ran."""
     times = {}
+    signal.signal(signal.SIGALRM, out_of_time)
+    signal.alarm(limit)
     with tempfile.TemporaryDirectory() as folder, chdir(folder), redirect_stdout(sys.stderr):
         contenders = function(size)
         for name in sorted(contenders, key=lambda name: name not in OURS):
@@ -51,11 +62,16 @@ def measure(function, size, peers):
     return times, peak / (2**20 if sys.platform == "darwin" else 2**10)
 
 
+def out_of_time(*_):
+    raise Overdue("not finished within the limit")
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", help="parts of the names of the benchmarks to run")
     parser.add_argument("--sizes", default="small,usual,large")
     parser.add_argument("--no-peers", dest="peers", action="store_false")
+    parser.add_argument("--limit", type=int, default=0, help="seconds for one size of a benchmark")
     arguments = parser.parse_args()
     os.environ.update(ONE_THREAD)
 
@@ -67,14 +83,18 @@ def main():
             continue
         for size in (function.sizes[s] for s in arguments.sizes.split(",") if s in function.sizes):
             with ProcessPoolExecutor(1, multiprocessing.get_context("fork")) as process:
-                times, peak = process.submit(measure, function, size, arguments.peers).result()
+                outcome = process.submit(measure, function, size, arguments.peers, arguments.limit)
+            if error := outcome.exception():
+                print(f"| {name} | {about(function, size)} | | | | {error!r:.200} |", flush=True)
+                continue
+            times, peak = outcome.result()
             ours = [times.pop(key, None) for key in OURS]
             ratios = {peer: seconds / (ours[0] or ours[1]) for peer, seconds in times.items()}
             leads += [(ratio, name, size, peer) for peer, ratio in ratios.items()]
             peers = (f"{p} {duration(times[p])} ({ratio:,.1f}×)" for p, ratio in ratios.items())
             cells = (
                 name,
-                function.__doc__.strip().splitlines()[0].format(size=size),
+                about(function, size),
                 *(duration(seconds) if seconds else "" for seconds in ours),
                 f"{peak:,.0f}",
                 "; ".join(peers),
