@@ -7,24 +7,13 @@ import argparse
 import multiprocessing
 import os
 import pkgutil
-import resource
-import signal
-import sys
-import tempfile
 from concurrent.futures import ProcessPoolExecutor
-from contextlib import chdir, redirect_stdout
 from importlib import import_module
 from pathlib import Path
 
 from harness.report.text import duration
 from harness.sweep.execution.supervisor import ONE_THREAD
-from tests.benchmarks.timing import SelfTimed, Unavailable, best_time
-
-OURS = ("python", "command")
-
-
-class Overdue(BaseException):
-    """Not an Exception, so that no handler on the way takes it for its own."""
+from tests.benchmarks.timing import OURS, measure
 
 
 def benchmarks():
@@ -37,33 +26,6 @@ def benchmarks():
 
 def about(function, size):
     return function.__doc__.strip().splitlines()[0].format(size=size)
-
-
-def measure(function, size, peers, limit):
-    """Seconds by contender, and the peak memory of one process before any peer ran."""
-    times = {}
-    signal.signal(signal.SIGALRM, out_of_time)
-    signal.alarm(limit)
-    with tempfile.TemporaryDirectory() as folder, chdir(folder), redirect_stdout(sys.stderr):
-        contenders = function(size)
-        for name in sorted(contenders, key=lambda name: name not in OURS):
-            contender = contenders[name]
-            try:
-                if name in OURS or peers:
-                    own = isinstance(contender, SelfTimed)
-                    label = f"{name} (scaled)" if own and contender.scaled else name
-                    times[label] = contender.seconds() if own else best_time(contender)
-            except (Unavailable, ImportError):
-                if name in OURS:
-                    raise
-            if name in OURS:
-                users = (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN)
-                peak = max(resource.getrusage(user).ru_maxrss for user in users)
-    return times, peak / (2**20 if sys.platform == "darwin" else 2**10)
-
-
-def out_of_time(*_):
-    raise Overdue("not finished within the limit")
 
 
 def main():
@@ -82,7 +44,7 @@ def main():
         if arguments.names and not any(part in name for part in arguments.names):
             continue
         for size in (function.sizes[s] for s in arguments.sizes.split(",") if s in function.sizes):
-            with ProcessPoolExecutor(1, multiprocessing.get_context("fork")) as process:
+            with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
                 outcome = process.submit(measure, function, size, arguments.peers, arguments.limit)
             if error := outcome.exception():
                 print(f"| {name} | {about(function, size)} | | | | {error!r:.200} |", flush=True)

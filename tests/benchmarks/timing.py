@@ -19,15 +19,19 @@ that raises `Unavailable` or `ImportError` is left out.
 import os
 import resource
 import shutil
+import signal
 import subprocess
 import sys
+import tempfile
 import time
+from contextlib import chdir, redirect_stdout
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
 YARDSTICK_SECONDS = 0.0074  # on the machine that gave the listed times
-ENOUGH_SECONDS = 1.0
+ENOUGH_SECONDS = 0.5
+OURS = ("python", "command")
 
 
 class Unavailable(Exception):
@@ -127,3 +131,34 @@ def yardstick():
 
     samples = harness.simulate("topology=star")[0].columns.T.copy()
     return best_time(lambda: pc(samples, show_progress=False))
+
+
+class Overdue(BaseException):
+    """Not an Exception, so that no handler on the way takes it for its own."""
+
+
+def measure(function, size, peers, limit):
+    """Seconds by contender, and the peak memory of one process before any peer ran."""
+    times = {}
+    signal.signal(signal.SIGALRM, out_of_time)
+    signal.alarm(limit)
+    with tempfile.TemporaryDirectory() as folder, chdir(folder), redirect_stdout(sys.stderr):
+        contenders = function(size)
+        for name in sorted(contenders, key=lambda name: name not in OURS):
+            contender = contenders[name]
+            try:
+                if name in OURS or peers:
+                    own = isinstance(contender, SelfTimed)
+                    label = f"{name} (scaled)" if own and contender.scaled else name
+                    times[label] = contender.seconds() if own else best_time(contender)
+            except (Unavailable, ImportError):
+                if name in OURS:
+                    raise
+            if name in OURS:
+                users = (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN)
+                peak = max(resource.getrusage(user).ru_maxrss for user in users)
+    return times, peak / (2**20 if sys.platform == "darwin" else 2**10)
+
+
+def out_of_time(*_):
+    raise Overdue("not finished within the limit")
