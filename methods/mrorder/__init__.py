@@ -13,6 +13,8 @@ from methods.mrorder.network import network_of
 from methods.mrorder.sampler import sample
 
 OUTLYING = 9  # median absolute deviations, or six standard deviations of normal data
+FEW_OUTLIERS = 10  # more may be a skewed tail, unless a gap sets them apart
+GAP = 1.5  # as a ratio of successive distances from the median
 STRAY_LINKS, STRAY_SHARE = 3, 0.05  # split links from genes without a cis effect that are chance
 UNORDERED = (
     "Variants act on their genes' targets without changing the genes' own levels, so no causal "
@@ -53,10 +55,20 @@ def mrorder(
 
 
 def _outlying(genes: np.ndarray) -> np.ndarray:
-    """Samples that are extreme in most genes. Ranks would leave these a false correlation."""
+    """Samples that are extreme in most genes. Ranks would leave these a false correlation.
+
+    A skewed tail stays: cutting off its joint extremes would itself make the genes correlate.
+    """
     distance = abs(genes - np.median(genes, axis=1, keepdims=True))
     usual = np.median(distance, axis=1, keepdims=True)
-    return 2 * ((distance > OUTLYING * usual) & (usual > 0)).sum(axis=0) > len(genes)
+    limit = np.where(usual > 0, OUTLYING * usual, np.inf)
+    outlying = (distance > limit).mean(axis=0) > 0.5
+    if outlying.sum() <= FEW_OUTLIERS:
+        return outlying
+    ranked = np.sort(distance, axis=1)
+    apart = ranked[:, 1:] > np.maximum(limit, GAP * ranked[:, :-1])
+    nearest = ranked[:, 1:].min(axis=1, keepdims=True, where=apart, initial=np.inf)
+    return (distance >= nearest).mean(axis=0) > 0.5
 
 
 def _levels_mislead(links: Links, belief: np.ndarray) -> bool:

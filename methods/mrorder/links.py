@@ -68,7 +68,8 @@ def is_split(links: Links, link: int) -> bool:
 def links_of(data: Dataset) -> tuple[Links, Source]:
     """Columns are sorted by their values alone, so the data set's order cannot matter."""
     count, n = len(data.variant_names), data.effective_n
-    require_memory(16 * count * len(data.phenotype_names), f"mrorder on {count:,} variants")
+    width = len(data.phenotype_names) + data.n
+    require_memory(16 * count * width, f"mrorder on {count:,} variants")
     genes = unit_rows(normal_scores(data.columns[count:]))
     variants = unit_rows(mean_filled(data.columns[:count]))
     association = ((genes @ variants.T) ** 2).round(12)  # so that repeated columns tie

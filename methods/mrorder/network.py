@@ -9,7 +9,7 @@ import numpy as np
 from harness.graphs.orientation import equivalence_class
 from harness.model import Dataset, Network
 from harness.model.names import pick
-from methods.mrorder.links import Links, Source
+from methods.mrorder.links import ALIASED, Links, Source
 
 CALLED = 0.5  # the probability above which two genes are joined
 DIRECTED = 0.6  # the share of it that one direction needs
@@ -28,7 +28,9 @@ def network_of(
     nodes = columns.argsort().argsort()  # of the links' variants and genes, in the network
     names = pick(data.names, np.sort(columns))
 
-    arrows = np.concatenate([belief[:, belief.shape[1] - variants :], belief[:, :genes]], axis=1)
+    from_variants = belief[:, belief.shape[1] - variants :]
+    _settle_variants(links, from_variants)
+    arrows = np.concatenate([from_variants, belief[:, :genes]], axis=1)
     arrows[:, variants : variants + links.splits] += belief[:, genes : genes + links.splits]
     scores = np.zeros((len(names), len(names)))
     scores[nodes[:, None], nodes[variants:]] = np.minimum(arrows.T, 1)
@@ -55,6 +57,25 @@ def network_of(
         extras={"confounded": confounded},
         notes=notes,
     )
+
+
+def _settle_variants(links: Links, belief: np.ndarray) -> None:
+    """In place, give constant variants no edge, and pool those in perfect linkage on the likeliest.
+
+    The first would keep their prior, and the others would each hold too little to be called.
+    """
+    if not belief.size:
+        return
+    first = len(links.correlation) - belief.shape[1]
+    same = abs(links.correlation[first:, first:]) > 1 - ALIASED
+    belief[:, ~same.any(axis=1)] = 0
+    repeated = np.flatnonzero(same.sum(axis=1) > 1)
+    leaders = same[repeated].argmax(axis=1)
+    for leader in set(leaders.tolist()):
+        twins = repeated[leaders == leader]
+        shares = belief[:, twins]
+        belief[:, twins] = 0
+        belief[np.arange(links.genes), twins[shares.argmax(axis=1)]] = shares.sum(axis=1)
 
 
 def _open(scores: np.ndarray, variants: int) -> np.ndarray:

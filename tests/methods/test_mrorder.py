@@ -140,6 +140,14 @@ def test_outlying_samples_are_left_out_and_named():
     assert harness.score(network, truth)["directed_f1"] == 1
 
 
+def test_a_skewed_tail_is_not_cut_off_but_outliers_beyond_it_are():
+    skewed = np.exp(1.5 * np.random.default_rng(0).standard_normal((20000, 2)))
+    assert harness.infer("mrorder", harness.Dataset(skewed)).edges.empty
+    skewed[:40] = 1e6
+    network = harness.infer("mrorder", harness.Dataset(skewed))
+    assert "Left out 40 samples" in network.notes[0] and network.edges.empty
+
+
 def test_more_genes_than_samples():
     [score] = scored("topology=scale_free", "topology.genes=120", "data.n=80", chains=1)
     assert score["precision"] > 0.7 and score["recall"] > 0.4
@@ -152,6 +160,39 @@ def test_missing_constant_and_repeated_variants_are_borne():
     flawed = harness.Dataset(data.phenotypes, calls, phenotype_names=data.phenotype_names)
     edges = gene_edges(harness.infer("mrorder", flawed))
     assert sorted(edges.index) == [("T1", f"T{k}") for k in range(2, 6)]
+
+
+def test_a_constant_instrument_has_no_edge():
+    rng = np.random.default_rng(0)
+    data = harness.Dataset(rng.standard_normal((20, 1)), np.ones((20, 1)), instruments={"T1": "V1"})
+    network = harness.infer("mrorder", data)
+    assert network.edges.empty and not network.scores.any()
+
+
+@pytest.mark.parametrize("instruments", [None, {"T1": ["V1", "V2", "V3"]}])
+def test_variants_in_perfect_linkage_give_one_edge_with_the_whole_effect(instruments):
+    rng = np.random.default_rng(0)
+    calls = rng.binomial(2, 0.4, (500, 1))
+    gene = calls + rng.standard_normal((500, 1))
+    data = harness.Dataset(gene, np.hstack([calls, calls, 2 - calls]), instruments=instruments)
+    [edge] = harness.infer("mrorder", data).edges.to_dict("records")
+    assert edge["probability"] > 0.99
+    assert abs(edge["effect"]) == pytest.approx(np.corrcoef(calls.T, gene.T)[0, 1], abs=0.01)
+
+
+def test_hundreds_of_instruments_and_a_batch_leave_a_chain_clear():
+    rng = np.random.default_rng(0)
+    calls, batch = rng.binomial(2, 0.4, (1000, 600)), rng.standard_normal((1000, 1))
+    genes = (rng.standard_normal((1000, 3)) + calls[:, :1] * [1, 0, 0]).cumsum(axis=1) + 3 * batch
+    own = {f"T{k + 1}": [f"V{200 * k + i + 1}" for i in range(200)] for k in range(3)}
+    data = harness.Dataset(genes, calls, instruments=own, covariates=batch)
+    edges = harness.infer("mrorder", data).edges
+    assert sorted(zip(edges["source"], edges["target"])) == [
+        ("T1", "T2"),
+        ("T2", "T3"),
+        ("V1", "T1"),
+    ]
+    assert edges["directed"].all()
 
 
 def test_the_order_is_dropped_only_where_levels_mislead():
