@@ -5,7 +5,7 @@ mmhc.variants_first: true
 data.standardize: true
 replicates: 100
 grids:
-  - topology: [m1, m2, m3, star, layered, complex]
+  - topology: [m1, m2, m3, multiparent, star, layered]
     data.n: [100, 500]
   - topology: [random, scale_free]
     topology.genes: 15

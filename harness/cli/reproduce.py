@@ -69,11 +69,11 @@ def execute(arguments: Namespace) -> int:
             started = perf_counter()
             study = reproduction.run(paper, items, folders[paper])
             failed += sum(results.failed for results in study.sweeps.values())
-            rows = [
-                (c.claim, *map(cell, (c.published, c.measured)), c.verdict) for c in study.claims
-            ]
+            rows = [(c.claim, *map(cell, c[1:4]), c.verdict) for c in study.claims]
             if rows:
-                print_table([f"claim ({paper})", "published", "measured", "verdict"], rows)
+                print_table([f"claim ({paper})", "published", "measured", "se", "verdict"], rows)
+                rough = " A quick run's verdicts are rough." * arguments.quick
+                print(f"claims.csv says what each figure is, and the verdict's rule.{rough}")
             took = duration(perf_counter() - started)
             print(f"\nDone in {took}. Report: {folders[paper] / 'report.html'}\n")
     return SOME_FAILED if failed else DONE

@@ -46,7 +46,7 @@ TETRAD_EDGE = re.compile(r"^\s*\d+\.\s+(\S+)\s+([<o-]-[>o-])\s+(\S+)", re.MULTIL
 @dataclass(frozen=True, eq=False)
 class EdgeList:
     path: Path
-    edges: pd.DataFrame  # source, target, directed, called, effect; perhaps score
+    edges: pd.DataFrame  # source, target, directed, called, effect; perhaps score, standardised
     nodes: tuple[str, ...]
     ranked: bool = False  # the rows are scored pairs, and not calls
     kinds: dict[str, str] = field(default_factory=dict)
@@ -102,6 +102,8 @@ def _from_table(sheet: Sheet) -> EdgeList:
     edges["called"] = True if called is None else to_flags(called, path)
     effect = find_column(table, "effect")
     edges["effect"] = np.nan if effect is None else to_numbers(effect, path)
+    if (standardised := find_column(table, "standardised", "standardized")) is not None:
+        edges["standardised"] = to_flags(standardised, path)
     if (score := find_column(table, *SCORE)) is not None:
         edges["score"] = to_numbers(score, path)
         if directed is None and called is None:  # as in a matrix, zero is no edge

@@ -10,6 +10,7 @@ import pandas as pd
 
 from harness.errors import InputError, listing, unknown
 from harness.files.edges import EdgeList, read_edges
+from harness.graphs.scales import with_unit_noise
 from harness.limits import require_memory
 from harness.model import Dataset, Graph, Network, Truth
 from harness.model.names import locate, pick
@@ -178,7 +179,7 @@ def _graph(listed: EdgeList) -> Graph:
         raise InputError(f"{path}: every effect must be finite.")
     others = {*variants, *hidden}
     try:
-        return Graph.from_edges(
+        graph = Graph.from_edges(
             zip(*(edges[key].tolist() for key in ("source", "target", "directed", "effect"))),
             variants=variants,
             genes=(name for name in listed.nodes if name not in others),
@@ -187,3 +188,5 @@ def _graph(listed: EdgeList) -> Graph:
         )
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
+    standardised = "standardised" in edges and edges["standardised"].any()
+    return with_unit_noise(graph) if standardised else graph

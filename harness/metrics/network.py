@@ -137,7 +137,9 @@ def _score(
     agreeing = pairs[FORWARD, FORWARD] + pairs[BACKWARD, BACKWARD]
     earned = (same + joined) / 2
     unjoined = pairs_ranked - true
-    excused = _add_variant_pairs(pairs, calls, nodes, offset, genes, variant_pairs)
+    excused = 0.0
+    if offset:  # a truth without variants says nothing of their edges
+        excused = _add_variant_pairs(pairs, calls, nodes, offset, genes, variant_pairs)
     all_true, all_found, all_same, all_joined = _agreement(pairs)
     all_earned = (all_same + all_joined) / 2
     hits, false, missed = ordered[1, 1], ordered[0, 1], ordered[1, 0]

@@ -48,6 +48,11 @@ def paired_p(differences: np.ndarray) -> float:
     return float(max(p, 0.5 ** (changed - 1)))
 
 
+def replicates_to_decide(comparisons: int) -> int:
+    """The fewest with which `paired_p` can pass the correction for this many comparisons."""
+    return 1 + int(np.ceil(np.log2(max(comparisons, 1) / LEVEL)))
+
+
 def contest(cells: Sequence[Cell], method: str) -> pd.DataFrame:
     """A row per cell and rival: the mean difference, its error, and won, tied or lost.
 

@@ -8,16 +8,24 @@ import pandas as pd
 
 from harness.plugins.catalog import spec_of
 from harness.plugins.options import show
-from harness.report.text import counted, duration, number
+from harness.report.text import cell, counted, duration, number
+from harness.sweep.folder.comparison import Comparison
 from harness.sweep.folder.results import Results
 from harness.sweep.planning.plan import Plan, Unit
 from harness.terminal import print_table, warn
 
 MOST_ROWS = 40
+COUNTS = ("failed", "skipped")
 
 
 def print_closing(plan: Plan, results: Results, seconds: float, report: bool) -> None:
-    _print_means(results)
+    comparison = Comparison(results) if len(results.methods) > 1 else None
+    ranked = comparison if comparison and not comparison.obstacle else None
+    keys = _shown_settings(results)
+    if keys == results.varied or not ranked:
+        _print_means(results, keys)
+    if ranked and len(plan.cells) > 1:
+        _print_leaderboard(ranked, full=keys != results.varied)
     reused = plan.rows - results.computed
     print(
         f"\n{counted(plan.rows, 'row')} from {counted(len(plan.cells), 'cell')} in "
@@ -39,17 +47,41 @@ def print_problems(plan: Plan, results: Results, skipped: bool = True) -> None:
             warn(f"  To get that data set: {command}")
 
 
-def _print_means(results: Results) -> None:
-    """A row per cell and method if they are few, and otherwise averages over the cells."""
+def _shown_settings(results: Results) -> list[str]:
+    """As many of the varied settings as leave a short table."""
+    keys = results.varied
+    while keys and len(results.units.drop_duplicates([*keys, "method"])) > MOST_ROWS:
+        keys = keys[:-1]
+    return keys
+
+
+def _print_leaderboard(comparison: Comparison, full: bool) -> None:
+    """The report's, and one line on the method of interest."""
+    board, metric, focus = comparison.leaderboard, comparison.metric, comparison.focus
+    if full:
+        board = board.drop(columns=["inputs", *(c for c in COUNTS if not board[c].any())])
+        board = board.assign(seconds=board["seconds"].map(duration))
+        rows = (map(cell, row) for row in board.round(3).itertuples(index=False))
+        print_table(list(board.rename(columns={"seconds": "time"})), map(list, rows), 2)
+        print("Means over the cells, a failed or skipped run earning the worst score.")
+    own = board.set_index("method").loc[focus]
+    verdict = f"{focus} ranks {cell(own['rank'])} of {len(board)} by {metric}."
+    for rival in comparison.rivals[:1].itertuples():
+        verdict += (
+            f" Against {rival.rival}: {rival.difference:+.3f} (95% interval {rival.low:+.3f} to "
+            f"{rival.high:+.3f}); cells won {rival.won}, tied {rival.tied}, lost {rival.lost}."
+        )
+    print(f"\n{verdict}")
+
+
+def _print_means(results: Results, keys: list[str]) -> None:
+    """A row per method and level of these settings, averaged over the others."""
     shown = results.headline + results.path_metrics
     metrics = [*shown, "seconds"]
     table = results.means(*metrics)
-    for count in ("failed", "skipped"):
+    for count in COUNTS:
         table[count] = results.means("seconds", value=count)["seconds"]
-    counts = [count for count in ("failed", "skipped") if table[count].any()]
-    keys = results.varied
-    while keys and len(table.drop_duplicates([*keys, "method"])) > MOST_ROWS:
-        keys = keys[:-1]
+    counts = [count for count in COUNTS if table[count].any()]
     groups = table.groupby([*keys, "method"], sort=False, dropna=False)
     table = groups.agg(dict.fromkeys(metrics, "mean") | dict.fromkeys(counts, "sum")).reset_index()
     rows = [

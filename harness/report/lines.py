@@ -41,7 +41,12 @@ def draw_lines(
         if numeric:
             axes.plot(levels, mean, **style)
             axes.fill_between(
-                levels, mean - error, mean + error, color=style["color"], alpha=0.2, lw=0
+                levels,
+                mean - error,
+                mean + error,
+                color=style["color"],
+                alpha=min(0.2, 0.8 / len(drawn)),
+                lw=0,
             )
         else:
             offset = (place - (len(drawn) - 1) / 2) * min(0.6 / len(drawn), 0.15) * (x != "method")

@@ -16,6 +16,9 @@ MOST_FIGURES, MOST_FACETS, MOST_COLUMNS = 6, 12, 5
 
 def add_trends(page: Page, results: Results) -> None:
     metrics = results.headline
+    if len(results.methods) > 5:  # a contest: add what the leaderboard ranks by
+        ranked_by = (task["rank_by"] for task in results.tasks)
+        metrics = metrics and list(dict.fromkeys([*ranked_by, *metrics]))
     if not metrics:
         return
     page.heading("Accuracy")

@@ -9,6 +9,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from harness.metrics.summary import Z95
+from harness.metrics.verdict import replicates_to_decide
 from harness.report.page import Page
 from harness.report.style import add_legend, method_styles, new_figure, use_log_scale
 from harness.report.text import counted, duration
@@ -32,6 +33,8 @@ def add_verdict(page: Page, results: Results, focus: str | None) -> None:
         "A failed or skipped run earns the worst score."
     )
     shown = board.assign(seconds=board["seconds"].map(duration)).rename(columns={"seconds": "time"})
+    shown = shown.rename(columns=lambda name: name.replace("_", " "))
+    shown["method"] = shown["method"].replace(focus, f"{focus} ◀")
     page.table(board, "leaderboard", caption, shown=shown)
     if rate := results.tasks[0].get("error_rate"):
         _warn_of_errors(page, board, rate, results.describe(rate)["label"].lower())
@@ -42,9 +45,12 @@ def add_verdict(page: Page, results: Results, focus: str | None) -> None:
     rivals = comparison.rivals
     caption = (
         f"{focus} minus each rival in {metric}, on the same data sets, with 95% intervals. "
-        "A cell is won or lost by a paired t-test at 5%, "
-        "with Holm's correction over all cells and rivals."
+        "A cell is won or lost by a paired t-test at 5%, with Holm's correction over all cells and "
+        "rivals; its p is never below a sign test's least. Tied means undecided."
     )
+    needed = replicates_to_decide(len(comparison.contest))
+    if results.units["replicates"].min() < needed:
+        page.warning(f"With fewer than {needed} replicates, a cell can hardly be won or lost.")
     page.table(rivals, "paired_differences", caption)
     styles = method_styles(results.methods)
     height = max(2.4, 0.3 * len(rivals))

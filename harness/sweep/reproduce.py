@@ -67,7 +67,7 @@ class Reproduction:
         write_csv(claims, page.folder / "claims.csv")
         items, page.blocks = page.blocks, []
         if self.quick:
-            page.warning("A quick run, far smaller than the paper's: its verdicts are rough.")
+            page.warning("A quick run, smaller than the sizes stated here: its verdicts are rough.")
         if caveat:
             page.warning(caveat)
         for name, results in study.sweeps.items():

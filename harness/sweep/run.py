@@ -91,6 +91,7 @@ def run_plan(
         spans = list(missing_spans(plan, store, timeout))
         for file in store.damaged:
             warn(f"{file} is damaged; computing it again.")
+        before = _reported_content(folder)
         if not (folder / "config.yaml").exists():
             write_config(plan, folder, command)
         computed = _compute(plan, spans, store, executor, timeout)
@@ -98,23 +99,27 @@ def run_plan(
         from harness.sweep.folder.results import Results
         from harness.sweep.folder.tables import Tables
 
-        summary = folder / "summary.csv"
-        before = file_digest(summary) if summary.exists() else None
         write_config(plan, folder, command)
         tables = Tables(plan, store)
         tables.write(folder)
-        if file_digest(summary) != before:
-            remove_report(folder)
         write_config(plan, folder, command, tables)
+        if _reported_content(folder) != before:
+            remove_report(folder)
         results = Results(folder)
         results.computed = computed
-        if report:
+        if report and not (folder / "report.html").exists():
             from harness.report.sweep import write_report
 
             write_report(results)
         if tracking:
             tracker.log(folder)
     return results
+
+
+def _reported_content(folder: Path) -> object:
+    """What a report shows; while this stays the same, so may the report."""
+    summary, config = folder / "summary.csv", earlier_config(folder) or {}
+    return summary.exists() and file_digest(summary), config.get("record", {}).get("methods")
 
 
 def _compute(

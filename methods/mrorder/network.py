@@ -45,6 +45,7 @@ def network_of(
         tested[nodes[variants + links.splits :]] = False
         calls &= tested
     details = {"probability": joined, "effect": Effects(links, belief, nodes, calls)}
+    details["standardised"] = np.broadcast_to(True, scores.shape)
     confounded = partial(_confounded, links, belief, pick(data.phenotype_names, source.genes))
     return Network(
         names,

@@ -107,3 +107,12 @@ def test_a_truth_is_held_to_the_genes_measured():
     assert partial.known.all(axis=1).tolist() == [True, True, False]
     with pytest.raises(InputError, match="share no gene: the data have x"):
         truth_among(truth, columns("x"), [], chosen=False)
+
+
+def test_standardised_effects_simulate_the_correlations_that_they_describe():
+    rows = ["V,A,variant,0.6", "A,B,gene,0.7", "V,B,variant,0.2", "B,C,gene,-0.5"]
+    lines = ["source,target,kind,effect,standardised", *(f"{row},true" for row in rows)]
+    Path("edges.csv").write_text("\n".join(lines))
+    data, _ = harness.simulate("topology=edges.csv", "data.n=100000")
+    r = np.corrcoef(data.select("VABC").columns)
+    assert [r[0, 1], r[1, 2], r[2, 3]] == pytest.approx([0.6, 0.7 + 0.6 * 0.2, -0.5], abs=0.01)

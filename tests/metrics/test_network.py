@@ -119,3 +119,9 @@ def test_moments_add_up_across_blocks():
         moments.add(block)
     np.testing.assert_allclose(moments.mean, np.nanmean(values, axis=0))
     np.testing.assert_allclose(moments.sd, np.nanstd(values, axis=0, ddof=1))
+
+
+def test_a_truth_without_variants_says_nothing_of_their_edges():
+    truth = harness.Truth(harness.Graph.from_edges([("A", "B")], genes="ABCD"))
+    scores = harness.score(network("VA AB"), truth)
+    assert (scores["ashd"], scores["precision_all"]) == (0, 1)
