@@ -64,6 +64,7 @@ def execute(arguments: Namespace) -> int:
             overrides,
             arguments.timeout,
             arguments.tracking,
+            arguments.report,
         )
         for paper, items in chosen.items():
             started = perf_counter()
@@ -75,7 +76,8 @@ def execute(arguments: Namespace) -> int:
                 rough = " A quick run's verdicts are rough." * arguments.quick
                 print(f"claims.csv says what each figure is, and the verdict's rule.{rough}")
             took = duration(perf_counter() - started)
-            print(f"\nDone in {took}. Report: {folders[paper] / 'report.html'}\n")
+            main = folders[paper] / ("report.html" if arguments.report else "claims.csv")
+            print(f"\nDone in {took}: {main}\n")
     return SOME_FAILED if failed else DONE
 
 

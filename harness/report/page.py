@@ -25,7 +25,9 @@ DPI = 150
 class Page:
     """Add blocks in order, then `write()`. Every string is shown as text, never as markup."""
 
-    def __init__(self, folder: Path, title: str, subtitle: str = "") -> None:
+    def __init__(self, folder: Path, title: str, subtitle: str = "", drawn: bool = True) -> None:
+        """A page that is not `drawn` saves only its tables."""
+        self.drawn = drawn
         self.folder, self.title, self.subtitle = folder, title, subtitle
         remove_report(folder)
         self.blocks: list[dict[str, Any]] = []
@@ -47,6 +49,8 @@ class Page:
 
     def figure(self, figure: Figure, name: str, caption: str) -> None:
         """Also saved as figures/NAME.png and .pdf."""
+        if not self.drawn:
+            return
         png, pdf = self._files("figures", name, "png", "pdf")
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", "Glyph .* missing from")

@@ -34,6 +34,7 @@ class Reproduction:
     overrides: Mapping[str, str]
     timeout: float | None
     tracking: bool
+    report: bool
 
     def run(self, paper: str, items: Sequence[str], folder: Path) -> Study:
         conf = read_conf("paper", paper)
@@ -50,7 +51,7 @@ class Reproduction:
                 from harness.sweep.tracking.tracker import Tracker
 
                 tracker = stack.enter_context(closing(Tracker()))
-            page = Page(folder, conf["summary"], conf["citation"])
+            page = Page(folder, conf["summary"], conf["citation"], self.report)
             workers = parallel_map(self.executor.slots, paper)
             study = Study(page, workers, execute, self.quick, self.seed, self.added, self.overrides)
             for item in items:
@@ -81,7 +82,8 @@ class Reproduction:
         page.blocks += items
         page.heading("Repeat this")
         page.command(self.command)
-        page.write()
+        if self.report:
+            page.write()
 
 
 CAPTION = (

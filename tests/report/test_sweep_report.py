@@ -81,3 +81,11 @@ def test_latex_keeps_text_as_text():
     table = latex_table(pd.DataFrame({"a_b": [r"\input{x} 5% $y$"], "n": [0.5]}))
     assert r"a\_b & n \\" in table
     assert r"\textbackslash{}input\{x\} 5\% \$y\$ & 0.500" in table
+
+
+def test_a_reseeded_copy_of_a_method_ties_with_it():
+    cells = "topology=star,layered,complex", "data.n=50,100,200,400"
+    results = harness.run(*cells, "method=random,random@copy", replicates=100, jobs=1)
+    first, second = (rows["f1"].to_numpy() for _, rows in results.replicates.groupby("method"))
+    assert (first != second).mean() > 0.5
+    assert Comparison(results).rivals[["won", "tied", "lost"]].to_numpy().tolist() == [[0, 12, 0]]

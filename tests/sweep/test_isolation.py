@@ -102,7 +102,10 @@ def test_a_method_that_always_fails_is_reported_with_a_replay_that_works(cli):
 def test_a_sweep_killed_at_random_moments_ends_with_the_same_rows(sweep, rows):
     Path("slow.py").write_text(SLOW)
     words = f"data.n=range(20,{20 + 10 * KILLS}) method=mrpc,slow.py:slow replicates=30"
-    command, moments = [*COMMAND, *words.split(), "--out", "killed"], random.Random(0)
+    command, moments = (
+        [*COMMAND, *words.split(), "--out", "killed", "--jobs", "2"],
+        random.Random(0),
+    )
     for kill in range(KILLS):
         done = len(list(Path().glob("killed/chunks/*")))
         process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
