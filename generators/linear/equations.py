@@ -33,14 +33,11 @@ def equations_of(graph: Graph) -> Equations:
     arcs = np.column_stack([sources, edges, graph.directed[edges]])[targets.argsort(kind="stable")]
     arc_starts = np.concatenate([[0], np.bincount(targets, minlength=count).cumsum()])
 
-    # Nodes that reach each other form a block. A block comes after those with fewer ancestors.
     children = np.unique(targets)
-    inner = np.isin(sources, children)
-    marks = np.eye(len(children), dtype=bool)
-    marks[children.searchsorted(sources[inner]), children.searchsorted(targets[inner])] = True
-    paths = reachable(marks)
-    blocks = (paths & paths.T).argmax(axis=0) if len(children) else children
-    ranked = np.lexsort((blocks, paths.sum(axis=0)))
+    blocks = _blocks(children, sources, targets, count) if len(loose) else np.arange(count)
+    depths = _depths(graph, blocks[sources], blocks[targets])
+    blocks = blocks[children]
+    ranked = np.lexsort((blocks, depths[blocks]))
     block_starts = np.flatnonzero(np.diff(blocks[ranked], prepend=-1, append=-1))
 
     maf = np.full(count, NOT_A_GENOTYPE)
@@ -56,6 +53,31 @@ def equations_of(graph: Graph) -> Equations:
         len(children) - len(np.unique(blocks)),
         (children[ranked], block_starts, arcs, arc_starts, scaled, variants),
     )
+
+
+def _blocks(
+    children: np.ndarray, sources: np.ndarray, targets: np.ndarray, count: int
+) -> np.ndarray:
+    """For each node, the first of those with which it shares a cycle of marks."""
+    inner = np.isin(sources, children)
+    marks = np.eye(len(children), dtype=bool)
+    marks[children.searchsorted(sources[inner]), children.searchsorted(targets[inner])] = True
+    paths = reachable(marks)
+    blocks = np.arange(count)
+    blocks[children] = children[(paths & paths.T).argmax(axis=1)]
+    return blocks
+
+
+def _depths(graph: Graph, sources: np.ndarray, targets: np.ndarray) -> np.ndarray:
+    """The longest path into each block."""
+    between = sources != targets
+    sources, targets = sources[between], targets[between]
+    depths = np.zeros(len(graph.names), np.int64)
+    while (depths[targets] <= depths[sources]).any():
+        np.maximum.at(depths, targets, depths[sources] + 1)
+        if depths.max() >= len(depths):
+            graph.require_acyclic("This generator")
+    return depths
 
 
 @kernel
