@@ -29,6 +29,7 @@ def execute(arguments: Namespace) -> int:
     data, truth = simulate(*arguments.settings, replicate=arguments.replicate)
 
     from harness.files.export import write_study
+    from harness.report.text import counted
 
     with replaced(out, "simulate") as folder:
         flags = write_study(data, truth, folder)
@@ -37,9 +38,7 @@ def execute(arguments: Namespace) -> int:
     for flag, value in flags.items():
         words += [f"--{flag}", str(out / value) if isinstance(value, Path) else value]
     sizes = {"variant": len(data.variant_names), "phenotype": len(data.phenotype_names)}
-    held = " and ".join(
-        f"{size:,} {kind}{'s' * (size > 1)}" for kind, size in sizes.items() if size
-    )
+    held = " and ".join(counted(size, kind) for kind, size in sizes.items() if size)
     print(f"Wrote {data.n:,} samples of {held or 'nothing'} to {out}.")
     print("To run a method on them:")
     print(" ", shlex.join([*words, "--out", f"{out.resolve().name}-inferred"]))

@@ -31,7 +31,6 @@ class Method:
             self.function.keywords.pop("impute", None)  # the requirements see to it
         signature = parameters(self.function)
         self.takes_rng, self.takes_map = "rng" in signature, "map" in signature
-        self.trusted = self.plugin.built_in
         self.inputs: set[str] = set()  # the data's fields that it has used so far
 
     def __call__(
@@ -43,7 +42,7 @@ class Method:
     def admit(self, data: Dataset) -> tuple[Dataset, Callable[[Any], Result]]:
         """The data to call it on, and a function that makes a result of what it returns."""
         data, annotate = self.requirements.apply(data)
-        if self.trusted:
+        if self.plugin.built_in:
             self.inputs = self.inputs or self.requirements.declared_inputs(data)
             return data, annotate
         lent = LentDataset.of(data, self.inputs)

@@ -17,7 +17,7 @@ from harness.files.results import write_scores, write_tables
 from harness.model import Network
 from harness.plugins.options import show
 from harness.plugins.plugin import Plugin
-from harness.report.text import cell, number
+from harness.report.text import cell, counted, number
 from harness.terminal import print_table
 
 if TYPE_CHECKING:
@@ -67,7 +67,7 @@ def print_outcome(job: Job, table: pd.DataFrame, metrics: Mapping[str, float]) -
         print()
         print_metrics(metrics)
     out, name = job.arguments.out, job.result.file_name
-    print(f"\n{len(table):,} row{'s' * (len(table) != 1)} in {out / name}")
+    print(f"\n{counted(len(table), 'row')} in {out / name}")
     if job.arguments.report:
         print(f"Report: {out / 'report.html'}")
 

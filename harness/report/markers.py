@@ -14,6 +14,7 @@ from harness.model import Dataset, Markers
 from harness.model.names import locate
 from harness.report.page import Page
 from harness.report.style import COLOURS, new_figure
+from harness.report.text import counted
 
 MOST_CURVES, MOST_BARS, MOST_LABELS = 6, 20, 12
 WIDTH, HEIGHT = 2000, 500  # a Manhattan plot draws one point in each cell of such a grid
@@ -35,7 +36,7 @@ def report_markers(page: Page, result: Markers, data: Dataset) -> None:
 def _selection(page: Page, result: Markers, data: Dataset, tables: Tables) -> None:
     count = len(result.sets)
     page.text(
-        f"{count:,} set{'s' * (count != 1)} of markers, of {len(result.selected):,} variants in "
+        f"{counted(count, 'set')} of markers, of {len(result.selected):,} variants in "
         f"all, selected on all {data.n:,} samples."
         if count
         else "No variable is associated with the outcome at this level."

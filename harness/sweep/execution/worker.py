@@ -75,8 +75,10 @@ class MethodRun:
 
     def attempt(self, replicate: int, data: Dataset, truth: Truth, beat: Any, step: int) -> None:
         method, self.task = self.method, truth.task
-        rng = self.streams.rng(replicate) if method.takes_rng or not method.trusted else None
-        if rng is not None and not method.trusted:
+        rng = (
+            self.streams.rng(replicate) if method.takes_rng or not method.plugin.built_in else None
+        )
+        if rng is not None and not method.plugin.built_in:
             _seed_globals(rng)
         beat[STEP] = ~step
         try:
