@@ -8,7 +8,6 @@ from functools import lru_cache, partial
 import numpy as np
 from scipy.special import expit
 
-from generators.haplotypes import genotype_chunks, linked_genotypes
 from harness.errors import InputError
 from harness.limits import require_memory
 from harness.model import Dataset, PackedGenotypes, Positions
@@ -16,6 +15,8 @@ from harness.model.markers import MarkerTruth
 from harness.model.names import numbered, pick
 from harness.model.packed import pack
 from harness.stats.jit import kernel
+
+from .haplotypes import genotype_chunks, linked_genotypes
 
 LOCUS = 40  # the first SNPs form one block, and the next is a perfect proxy
 CAUSES, PROXIED = np.array([5, 15, 25, 35]), 15

@@ -10,10 +10,11 @@ from typing import Any
 import numpy as np
 
 from harness.errors import InputError
+from harness.files.inputs import Inputs, read_inputs
 from harness.files.networks import read_truth, truth_among
-from harness.files.study import Inputs, read_study
-from harness.model import Dataset, Truth, preparation
+from harness.model import Dataset, Truth
 from harness.model.names import locate, pick
+from harness.preparation import steps as preparation
 
 FILES = ("phenotypes", "genotypes", "covariates", "instruments", "interactome", "samples")
 
@@ -68,7 +69,7 @@ def _load(
     reference = read_truth(truth)
     others |= {key: Path(others[key]) for key in FILES if others[key]}
     inputs = Inputs(**others, positions=[*map(Path, positions)])
-    data, notes = read_study(inputs, genes=reference.graph.genes)
+    data, notes = read_inputs(inputs, genes=reference.graph.genes)
     covered = None if partial == "auto" else bool(partial)
     reference = truth_among(reference, data, notes, bool(inputs.only), covered)
     data = preparation.complete_covariates(data, notes)

@@ -9,7 +9,7 @@ import numpy as np
 
 from harness.errors import InputError
 from harness.model import Dataset, Graph
-from harness.model.preparation import mean_filled
+from harness.stats.imputation import mean_filled
 
 LEAST_MAF = 0.05
 MOST_LINKAGE = 0.8  # r² between two drawn variants; closer ones could not be told apart
@@ -57,9 +57,9 @@ def real_genotypes(file: str, graph: Graph, n: int, rng: np.random.Generator) ->
 
 @lru_cache(maxsize=1)
 def _cohort(file: str, stamp: int) -> tuple[Dataset, dict[str, int]]:
-    from harness.files.study import Inputs, read_study
+    from harness.files.inputs import Inputs, read_inputs
 
-    data, _ = read_study(Inputs(genotypes=Path(file)))
+    data, _ = read_inputs(Inputs(genotypes=Path(file)))
     return data, {name: column for column, name in enumerate(data.variant_names)}
 
 

@@ -6,11 +6,12 @@ from graphlib import TopologicalSorter
 
 import numpy as np
 
-from generators.linear.equations import draw_inputs, equations_of, propagate
 from harness.errors import InputError
 from harness.limits import require_memory
 from harness.model import Dataset, Graph, TargetsTruth
 from harness.model.names import locate, pick
+
+from .linear.equations import draw_inputs, equations_of, propagate
 
 INTERCEPT_SD, LOG_VARIANCE_SD = 2.0, 0.5
 MAF = 0.45  # of a variant that has none of its own

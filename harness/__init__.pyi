@@ -4,7 +4,7 @@ from .analysis.inference import infer as infer
 from .analysis.markers import evaluate_markers as evaluate_markers
 from .errors import InputError as InputError
 from .errors import Unsuitable as Unsuitable
-from .files.study import read_data as read_data
+from .files.inputs import read_data as read_data
 from .model import Correlations as Correlations
 from .model import Dataset as Dataset
 from .model import Graph as Graph
@@ -24,7 +24,8 @@ from .report.style import add_legend as add_legend
 from .report.style import method_styles as method_styles
 from .report.style import new_figure as new_figure
 from .report.style import use_log_scale as use_log_scale
-from .sweep.folder.results import Results as Results
-from .sweep.run import run as run
-from .sweep.simulate import simulate as simulate
-from .sweep.study import Study as Study
+from .results.comparison import Comparison as Comparison
+from .results.folder import Results as Results
+from .workflows.run import run as run
+from .workflows.simulate import simulate as simulate
+from .workflows.study import Study as Study

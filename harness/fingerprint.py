@@ -2,11 +2,12 @@
 
 import ast
 import hashlib
+from collections.abc import Collection
 from functools import cache
+from importlib.util import find_spec
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parent.parent
-PACKAGES = ("harness", "generators", "methods", "experiments")
+HARNESS = Path(__file__).resolve().parent
 
 
 def digest(*parts: str | bytes) -> str:
@@ -19,15 +20,26 @@ def file_digest(path: str | Path) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()[:16]
 
 
-def module_file(module: str, root: Path = ROOT) -> Path | None:
-    """Where a dotted module lies under root, found without importing it."""
-    base = root.joinpath(*module.split("."))
+def module_file(module: str, root: Path | None = None) -> Path | None:
+    """Where a dotted module lies under a user's `root`, or in our package. Imports nothing."""
+    parts = module.split(".")
+    if root is None and parts[0] != "harness":
+        return None
+    base = root.joinpath(*parts) if root else package_folder(*parts[1:2]).joinpath(*parts[2:])
     return next(
         (file for file in (base / "__init__.py", Path(f"{base}.py")) if file.is_file()), None
     )
 
 
-def code_fingerprint(file: Path, root: Path | None = None, ignored: Path | None = None) -> str:
+@cache
+def package_folder(name: str = "") -> Path:
+    """The folder of harness.NAME. In a checkout, `methods` and its like lie beside `harness`."""
+    spec = find_spec(f"harness.{name}") if name else None
+    folders = spec and spec.submodule_search_locations
+    return Path(folders[0]).resolve() if folders else HARNESS / name
+
+
+def code_fingerprint(file: Path, root: Path | None = None, ignored: Collection[Path] = ()) -> str:
     """Hash a Python file and all that it imports, however indirectly, from under a user's `root`.
 
     Without a root, the file is ours, and so are the imports that count.
@@ -35,20 +47,22 @@ def code_fingerprint(file: Path, root: Path | None = None, ignored: Path | None 
     return digest(*sorted(local_modules(file, root, ignored).values()))
 
 
-def local_modules(file: Path, root: Path | None, ignored: Path | None = None) -> dict[Path, bytes]:
+def local_modules(
+    file: Path, root: Path | None, ignored: Collection[Path] = ()
+) -> dict[Path, bytes]:
     sources: dict[Path, bytes] = {}
     pending = [file]
     while pending:
-        if (path := pending.pop()) in sources or (ignored and path.is_relative_to(ignored)):
+        if (path := pending.pop()) in sources or any(map(path.is_relative_to, ignored)):
             continue
         sources[path] = path.read_bytes()
         for level, module in _imports(sources[path]):
             parts = module.split(".")
-            if not level and (parts[0] in PACKAGES) != (root is None):
+            if root and not level and parts[0] == "harness":
                 continue
             # A user's package may run code as it is imported; ours hold none that matters.
             depths = range(1, len(parts) + 1) if root else [len(parts)]
-            base = path.parents[level - 1] if level else root or ROOT
+            base = path.parents[level - 1] if level else root
             pending += filter(None, (module_file(".".join(parts[:d]), base) for d in depths))
     return sources
 

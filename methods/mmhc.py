@@ -7,13 +7,15 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import stdtrit
 
+from harness.association.correlation import correlation_of
 from harness.graphs.hill_climbing import hill_climb, restart_climb
 from harness.model import Dataset, Network
-from harness.stats.correlation import ALIASED, LARGEST_R, correlation_of
+from harness.stats.correlation import ALIASED, LARGEST_R
 from harness.stats.family_scores import bic_score
 from harness.stats.jit import inline_kernel, integer, kernel, lean_kernel
 from harness.stats.tails import log_t_tail
-from methods.constraint.independence import log_table, pair_scores
+
+from .constraint.independence import log_table, pair_scores
 
 
 class Node(NamedTuple):

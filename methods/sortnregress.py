@@ -5,8 +5,8 @@ It knows nothing of causes, so it does well only where a simulation's variances 
 
 import numpy as np
 
+from harness.association.correlation import correlation_of
 from harness.model import Dataset, Network
-from harness.stats.correlation import correlation_of
 from harness.stats.jit import kernel
 from harness.stats.least_squares import extend, residual
 

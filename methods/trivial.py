@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 from scipy.special import stdtrit
 
+from harness.association.correlation import correlation_of
 from harness.model import Dataset, Network
-from harness.stats.correlation import correlation_of
 from harness.stats.tails import correlation_p
 
 MOST_LOGGED = 500  # with more genes, the log keeps only the significant pairs

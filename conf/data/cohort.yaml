@@ -1,5 +1,5 @@
-_target_: generators.cohort.cohort
-check: generators.cohort.check
+_target_: harness.generators.cohort.cohort
+check: harness.generators.cohort.check
 summary: A case-control study of linked SNPs, with four causes, a perfect proxy and batch missingness
 task: markers
 options:

@@ -1,5 +1,5 @@
-_target_: generators.equivalent.equivalent
-check: generators.equivalent.check
+_target_: harness.generators.equivalent.equivalent
+check: harness.generators.equivalent.check
 summary: Discrete variables with exactly 72 Markov boundaries of a binary outcome
 task: markers
 options:

@@ -1,5 +1,5 @@
-_target_: generators.files.files
-check: generators.files.check
+_target_: harness.generators.files.files
+check: harness.generators.files.check
 summary: Your own data and a reference network, subsampled for error bars
 task: network
 options:

@@ -1,5 +1,5 @@
-_target_: generators.knockout.knockout
-check: generators.knockout.check
+_target_: harness.generators.knockout.knockout
+check: harness.generators.knockout.check
 summary: Wild-type samples, and samples in which one gene is knocked out, as in Monneret et al.
 task: targets
 topology: knockout13

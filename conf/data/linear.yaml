@@ -1,5 +1,5 @@
-_target_: generators.linear.linear
-check: generators.linear.check
+_target_: harness.generators.linear.linear
+check: harness.generators.linear.check
 summary: Linear effects and normal noise on Hardy-Weinberg genotypes, as in the MRPC paper
 task: network
 topology: m1

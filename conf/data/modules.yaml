@@ -1,5 +1,5 @@
-_target_: generators.modules.modules
-check: generators.modules.check
+_target_: harness.generators.modules.modules
+check: harness.generators.modules.check
 summary: Two groups of samples, rewired arcs, SNPs in linkage blocks and a noisy interactome, for subnetwork assembly
 task: network
 topology: pathway

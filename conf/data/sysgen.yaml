@@ -1,5 +1,5 @@
-_target_: generators.sysgen.sysgen
-check: generators.sysgen.check
+_target_: harness.generators.sysgen.sysgen
+check: harness.generators.sysgen.check
 summary: "DREAM5-like: inbred lines with a marker for each gene, and non-linear steady states"
 task: network
 topology: dream

@@ -1,11 +1,11 @@
-_target_: methods.assembly.assembly
+_target_: harness.methods.assembly.assembly
 summary: One large network from the votes of Bayesian networks on pairs of gene modules and their eQTLs
 task: network
 colour: red
 needs: [phenotypes, interactome|modules]
 uses: [genotypes, group, positions, instruments]
 tolerates: [missing_genotypes, constant, duplicate]
-report: harness.report.assembly.add_assembly
+report: harness.methods.assembly.figures.add_assembly
 example: [topology=pathway, topology.genes=30, topology.modules=5, data.n=200, data.noise_genes=100, data.false_interactions=300]
 options:
   rule: {default: majority, choices: [majority, ranking], help: "direct each link by its own votes, or by a random-field ranking of all genes"}

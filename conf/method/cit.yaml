@@ -1,4 +1,4 @@
-_target_: methods.trios.cit.cit
+_target_: harness.methods.trios.cit.cit
 summary: The causal inference test of mediation, for each gene with a variant (Millstein et al. 2009)
 task: network
 paths: true

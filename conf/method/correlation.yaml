@@ -1,4 +1,4 @@
-_target_: methods.trivial.correlation
+_target_: harness.methods.trivial.correlation
 summary: "Trivial baseline: an undirected edge for every significant correlation"
 task: network
 colour: black

@@ -1,4 +1,4 @@
-_target_: methods.trios.findr.findr
+_target_: harness.methods.trios.findr.findr
 summary: Five likelihood-ratio tests of a gene, its best eQTL and each target (Wang & Michoel 2017)
 task: network
 paths: true

@@ -1,4 +1,4 @@
-_target_: methods.knockout.gies.gies
+_target_: harness.methods.knockout.gies.gies
 summary: "Greedy interventional equivalence search, as in pcalg: the knock-out's descendants in a whole graph"
 task: targets
 colour: green

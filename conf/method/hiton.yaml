@@ -1,4 +1,4 @@
-_target_: methods.markers.hiton.hiton
+_target_: harness.methods.markers.hiton.hiton
 summary: "Semi-interleaved HITON-PC: one minimal set of variants that predicts the outcome (Aliferis et al. 2010)"
 task: markers
 colour: orange

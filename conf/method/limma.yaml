@@ -1,4 +1,4 @@
-_target_: methods.knockout.limma.limma
+_target_: harness.methods.knockout.limma.limma
 summary: limma's moderated t-test of the knock-outs against the wild type
 task: targets
 colour: pink

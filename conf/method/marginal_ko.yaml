@@ -1,10 +1,10 @@
-_target_: methods.knockout.marginal.marginal_ko
+_target_: harness.methods.knockout.marginal.marginal_ko
 summary: "Marginal causality: is each gene downstream of the knocked-out one, and how strongly?"
 task: targets
 colour: blue
 needs: [phenotypes, group, knockout]
 tolerates: [missing, constant, duplicate]
-report: harness.report.targets.against_limma
+report: harness.methods.knockout.figures.against_limma
 options:
   fdr: {default: 0.05, above: 0, below: 1, help: the false discovery rate of the call}
   cut: {default: null, type: float, help: "call by log10_bayes_factor below this instead, with no error control; the paper uses -0.5"}

@@ -1,4 +1,4 @@
-_target_: methods.mmhc.mmhc
+_target_: harness.methods.mmhc.mmhc
 summary: Max-min hill climbing on Gaussian BIC, as in bnlearn (Tsamardinos et al. 2006)
 task: network
 colour: green

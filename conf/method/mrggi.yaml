@@ -1,5 +1,5 @@
-_target_: methods.mrggi.mrggi
-check: methods.mrggi.check
+_target_: harness.methods.mrggi.mrggi
+check: harness.methods.mrggi.check
 summary: Mendelian randomisation between every two genes, robust to confounding (Oh, Jung & Joo 2024)
 task: network
 colour: indigo

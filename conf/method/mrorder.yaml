@@ -1,4 +1,4 @@
-_target_: methods.mrorder.mrorder
+_target_: harness.methods.mrorder.mrorder
 summary: "Our default: a probability for each edge, averaged over causal orders and checked against the variants"
 task: network
 colour: red

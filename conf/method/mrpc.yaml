@@ -1,4 +1,4 @@
-_target_: methods.constraint.mrpc.mrpc
+_target_: harness.methods.constraint.mrpc.mrpc
 summary: PC with online FDR control, oriented from the variants (Badsha & Fu 2019)
 task: network
 colour: blue

@@ -1,4 +1,4 @@
-_target_: methods.orientation.neo.neo
+_target_: harness.methods.orientation.neo.neo
 summary: Network edge orienting, by structural equation models of each pair (Aten et al. 2008)
 task: network
 colour: sky

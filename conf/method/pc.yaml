@@ -1,4 +1,4 @@
-_target_: methods.constraint.pc.pc
+_target_: harness.methods.constraint.pc.pc
 summary: The PC algorithm with a stable skeleton, as in pcalg
 task: network
 colour: orange

@@ -1,4 +1,4 @@
-_target_: methods.constraint.pc.pc
+_target_: harness.methods.constraint.pc.pc
 summary: PC that directs a collider only if every separating set agrees
 task: network
 colour: sand

@@ -1,4 +1,4 @@
-_target_: methods.orientation.qdg.qdg
+_target_: harness.methods.orientation.qdg.qdg
 summary: PC's skeleton, directed by LOD scores from each trait's QTLs (Chaibub Neto et al. 2008)
 task: network
 colour: olive

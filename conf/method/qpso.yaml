@@ -1,4 +1,4 @@
-_target_: methods.orientation.qpso.qpso
+_target_: harness.methods.orientation.qpso.qpso
 summary: QPSO-like orientation of MRPC's skeleton by local likelihoods (after Wang & van Eeuwijk 2014)
 task: network
 colour: pink

@@ -1,4 +1,4 @@
-_target_: methods.orientation.qtlnet.qtlnet
+_target_: harness.methods.orientation.qtlnet.qtlnet
 summary: Arc probabilities from sampling networks and their QTLs jointly (Chaibub Neto et al. 2010)
 task: network
 colour: wine

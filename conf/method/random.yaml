@@ -1,4 +1,4 @@
-_target_: methods.trivial.random
+_target_: harness.methods.trivial.random
 summary: "Trivial baseline: random edges and scores, which show what chance earns"
 task: network
 colour: grey

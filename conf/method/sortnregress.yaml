@@ -1,4 +1,4 @@
-_target_: methods.sortnregress.sortnregress
+_target_: harness.methods.sortnregress.sortnregress
 summary: "Trivial baseline: take the order of the variances for the causal order, and regress"
 task: network
 colour: sky

@@ -1,4 +1,4 @@
-_target_: methods.markers.tie.tie
+_target_: harness.methods.markers.tie.tie
 summary: "TIE*: every minimal set of variants that predicts the outcome (Alekseyenko et al. 2011)"
 task: markers
 colour: blue

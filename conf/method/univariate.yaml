@@ -1,4 +1,4 @@
-_target_: methods.markers.univariate.univariate
+_target_: harness.methods.markers.univariate.univariate
 summary: "Baseline: the top variants of an ordinary association scan"
 task: markers
 colour: green

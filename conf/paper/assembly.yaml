@@ -7,7 +7,7 @@ caveat: >-
   sample sizes; the paper scored real data against KEGG. The ranking formula is reconstructed from
   the paper's prose. Agreement and disagreement are therefore only illustrative.
 items:
-  table3: {_target_: experiments.assembly.table3, summary: "Table 3, on simulated data"}
-  eqtls: {_target_: experiments.assembly.eqtls, summary: "With and without eQTLs"}
-  pipeline: {_target_: experiments.assembly.pipeline, summary: "From the interactome, with modules that it finds"}
-  groups: {_target_: experiments.assembly.groups, summary: "Each group of samples alone"}
+  table3: {_target_: harness.experiments.assembly.table3, summary: "Table 3, on simulated data"}
+  eqtls: {_target_: harness.experiments.assembly.eqtls, summary: "With and without eQTLs"}
+  pipeline: {_target_: harness.experiments.assembly.pipeline, summary: "From the interactome, with modules that it finds"}
+  groups: {_target_: harness.experiments.assembly.groups, summary: "Each group of samples alone"}

@@ -7,5 +7,5 @@ caveat: >-
   ours were designed to its sizes, its accuracy and its pattern of missing calls. Agreement shows
   that the analysis works as described; it confirms nothing about rheumatoid arthritis.
 items:
-  analysis: {_target_: experiments.tie.analysis, summary: "The paper's analysis, on a simulated cohort of its size"}
-  scaling: {_target_: experiments.tie.scaling, summary: "Beyond the paper: sample size and SNP count"}
+  analysis: {_target_: harness.experiments.tie.analysis, summary: "The paper's analysis, on a simulated cohort of its size"}
+  scaling: {_target_: harness.experiments.tie.scaling, summary: "Beyond the paper: sample size and SNP count"}

@@ -1,4 +1,4 @@
-_target_: generators.topologies.fixed.listed
+_target_: harness.generators.topologies.fixed.listed
 summary: "Fourteen linked variants and eight genes"
 data: linear
 args:

@@ -1,5 +1,5 @@
-_target_: generators.topologies.dream.dream
-check: generators.topologies.dream.check
+_target_: harness.generators.topologies.dream.dream
+check: harness.generators.topologies.dream.check
 summary: A new DREAM5-like network for each replicate, modular and scale-free, with cycles
 data: sysgen
 options:

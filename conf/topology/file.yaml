@@ -1,4 +1,4 @@
-_target_: generators.topologies.fixed.from_file
+_target_: harness.generators.topologies.fixed.from_file
 summary: "Your own edge list: topology=./net.csv"
 data: linear
 options:

@@ -1,4 +1,4 @@
-_target_: generators.topologies.knockout.hinted
+_target_: harness.generators.topologies.knockout.hinted
 summary: "The knock-out paper's 13 genes: four upstream of g6, three correlated and five downstream"
 data: knockout
 args:

@@ -1,5 +1,5 @@
-_target_: generators.topologies.knockout.array
-check: generators.topologies.knockout.check_array
+_target_: harness.generators.topologies.knockout.array
+check: harness.generators.topologies.knockout.check_array
 summary: "A whole array around a knocked-out gene G: downstream, upstream, correlated and unrelated genes"
 data: knockout
 options:

@@ -1,4 +1,4 @@
-_target_: generators.topologies.knockout.pair
+_target_: harness.generators.topologies.knockout.pair
 summary: "The knock-out paper's single pair: a knocked-out gene G, and X downstream or upstream of it"
 data: knockout
 options:

@@ -1,4 +1,4 @@
-_target_: generators.topologies.fixed.listed
+_target_: harness.generators.topologies.fixed.listed
 summary: "One variant and its gene, beside an unrelated gene"
 data: linear
 args:

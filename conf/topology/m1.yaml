@@ -1,4 +1,4 @@
-_target_: generators.topologies.fixed.listed
+_target_: harness.generators.topologies.fixed.listed
 summary: "Mediation: V1 → T1 → T2"
 data: linear
 args:

@@ -1,4 +1,4 @@
-_target_: generators.topologies.fixed.listed
+_target_: harness.generators.topologies.fixed.listed
 summary: "A collider: V1 → T1 ← T2"
 data: linear
 args:

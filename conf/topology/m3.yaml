@@ -1,4 +1,4 @@
-_target_: generators.topologies.fixed.listed
+_target_: harness.generators.topologies.fixed.listed
 summary: "One variant acts on two unlinked genes"
 data: linear
 args:

@@ -1,4 +1,4 @@
-_target_: generators.topologies.fixed.listed
+_target_: harness.generators.topologies.fixed.listed
 summary: "One variant acts on two genes, which are linked in either direction"
 data: linear
 args:

@@ -1,4 +1,4 @@
-_target_: generators.topologies.fixed.listed
+_target_: harness.generators.topologies.fixed.listed
 summary: "A gene with a variant and two other parents"
 data: linear
 args:

@@ -1,5 +1,5 @@
-_target_: generators.topologies.pair.pair
-check: generators.topologies.pair.check
+_target_: harness.generators.topologies.pair.pair
+check: harness.generators.topologies.pair.check
 summary: "Two confounded genes, each with its own instruments, as in the MR-GGI paper: T1 → T2"
 data: linear
 options:

@@ -1,5 +1,5 @@
-_target_: generators.topologies.pathway.pathway
-check: generators.topologies.pathway.check
+_target_: harness.generators.topologies.pathway.pathway
+check: harness.generators.topologies.pathway.check
 summary: A new pathway of overlapping modules for each replicate, of the size that the assembly paper assembled
 data: modules
 options:

@@ -1,5 +1,5 @@
-_target_: generators.topologies.random.random_graph
-check: generators.topologies.random.check
+_target_: harness.generators.topologies.random.random_graph
+check: harness.generators.topologies.random.check
 summary: A new acyclic network with hub regulators for each replicate
 data: linear
 args: {hubs: true}

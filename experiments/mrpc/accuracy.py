@@ -8,7 +8,8 @@ import numpy as np
 import pandas as pd
 
 import harness
-from experiments.mrpc.cells import (
+
+from .cells import (
     METRICS,
     NULLS,
     QPSO,

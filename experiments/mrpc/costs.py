@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import harness
-from experiments.mrpc.cells import (
+
+from .cells import (
     NULLS,
     QPSO,
     by_method,

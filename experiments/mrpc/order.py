@@ -10,7 +10,8 @@ import pandas as pd
 import yaml
 
 import harness
-from experiments.mrpc.cells import METRICS, NULLS, QPSO, TOPOLOGIES, grid
+
+from .cells import METRICS, NULLS, QPSO, TOPOLOGIES, grid
 
 SAMPLES, SIGNAL, DATA_SETS = 200, 0.5, 200
 AS_IN_THE_PAPER = {"use_instruments": False}

@@ -6,7 +6,8 @@ import numpy as np
 import pandas as pd
 
 import harness
-from experiments.mrpc.cells import (
+
+from .cells import (
     METRICS,
     NULLS,
     SIGNALS,

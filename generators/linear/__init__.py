@@ -4,19 +4,20 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from generators.genotypes import real_genotypes
-from generators.linear import violations
-from generators.linear.equations import (
+from harness.errors import InputError
+from harness.limits import require_memory
+from harness.model import Dataset, Graph, Truth
+from harness.model.names import pick
+
+from ..genotypes import real_genotypes
+from . import violations
+from .equations import (
     FREE_MAF,
     NOT_A_GENOTYPE,
     draw_inputs,
     equations_of,
     propagate,
 )
-from harness.errors import InputError
-from harness.limits import require_memory
-from harness.model import Dataset, Graph, Truth
-from harness.model.names import pick
 
 MIXED_SIGNALS = (0.2, 0.5, 1.0)
 

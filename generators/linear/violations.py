@@ -14,7 +14,7 @@ def population(
 
     Their allele frequencies are drawn around the given ones, as Balding and Nichols do.
     """
-    from generators.haplotypes import linked_genotypes  # its SciPy would slow every worker's start
+    from ..haplotypes import linked_genotypes  # its SciPy would slow every worker's start
 
     if not len(frequencies):
         return np.empty((0, n))

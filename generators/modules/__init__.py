@@ -8,13 +8,14 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from generators.modules.genome import SNP_SPAN, draw_genome
+from harness.association.module_eqtls import cis_eqtls, map_eqtls, members
 from harness.errors import InputError
 from harness.limits import require_memory
 from harness.model import Dataset, Graph, Truth
 from harness.model.names import numbered, pick
 from harness.stats.columns import SOUND, column_flaws
-from harness.stats.eqtls import cis_eqtls, map_eqtls, members
+
+from .genome import SNP_SPAN, draw_genome
 
 if TYPE_CHECKING:
     import pandas as pd

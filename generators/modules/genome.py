@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from generators.haplotypes import linked_genotypes
 from harness.model import Positions
 from harness.model.names import numbered, pick
+
+from ..haplotypes import linked_genotypes
 
 AUTOSOMES, SNPS_A_BLOCK = 22, 10
 GENE_LENGTH, GENE_GAP, SNP_SPAN = 20_000, 5_000_000, 2_000_000

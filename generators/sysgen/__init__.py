@@ -5,12 +5,13 @@ from itertools import compress
 
 import numpy as np
 
-from generators.sysgen.steady import regulation_of, steady_states
 from harness.errors import InputError
 from harness.limits import require_memory
 from harness.model import Dataset, Graph, Truth
 from harness.model.names import VARIANT_SUFFIX, pick
-from harness.stats.correlation import unit_rows
+from harness.stats.correlation import standardised
+
+from .steady import regulation_of, steady_states
 
 WEAK_ALLELE = (0.5, 0.8)  # its strength is uniform in this range; the other allele's is 1
 HILL_SCALE = 1.67
@@ -93,7 +94,7 @@ def inbred_lines(
 
 def _filtered(data: Dataset, correlation: float, cis_effect: float) -> Dataset:
     """The genes that have a close partner, with those of their markers that are not weak."""
-    markers, genes = np.split(unit_rows(data.columns), 2)
+    markers, genes = np.split(standardised(data.columns), 2)
     between = abs(genes @ genes.T)
     np.fill_diagonal(between, 0)
     paired = between.max(axis=1) >= correlation

@@ -11,10 +11,11 @@ from typing import Any
 
 import numpy as np
 
-from generators.topologies.fixed import listed
 from harness.errors import InputError
 from harness.model import Graph
 from harness.model.names import numbered, pick
+
+from .fixed import listed
 
 PAIR_SDS = {"low": (0.09, 0.15), "high": (0.3, 0.5)}  # G's, and X's given G
 MEAN_G, INTERCEPT_X = 2.0, 1.0  # the paper does not give its own

@@ -15,10 +15,10 @@ from harness.analysis.sets import Run
 from harness.errors import InputError, listing
 from harness.model import Dataset, Network
 from harness.model.names import locate, numbered, pick
-from harness.model.preparation import mean_filled
 from harness.plugins.method import Map
 from harness.plugins.plugin import Plugin
-from harness.stats.correlation import unit_rows
+from harness.stats.correlation import standardised
+from harness.stats.imputation import mean_filled
 from harness.stats.multiple import adjust
 from harness.stats.tails import correlation_p
 
@@ -42,7 +42,7 @@ class Components:
         if absent := [name for name in data.sample_names if name not in known]:
             raise InputError(f"The expression matrix lacks the samples {listing(absent)}.")
         rows = locate(data.sample_names, expression.sample_names, "sample")
-        units = unit_rows(mean_filled(expression.select(genes).take(rows).columns))
+        units = standardised(mean_filled(expression.select(genes).take(rows).columns))
         scores = _leading(units, min(COMPONENTS, data.n - 2))
         names = numbered("PC", len(scores))
         while not {*names}.isdisjoint(data.names):  # PC1 and PC2 are genes too
@@ -113,7 +113,7 @@ def _leading(units: np.ndarray, count: int) -> np.ndarray:
     wide = len(units) >= units.shape[1]
     gram = units.T @ units if wide else units @ units.T
     vectors = eigh(gram, subset_by_index=(len(gram) - count, len(gram) - 1))[1].T[::-1]
-    return unit_rows(np.ascontiguousarray(vectors if wide else vectors @ units))
+    return standardised(np.ascontiguousarray(vectors if wide else vectors @ units))
 
 
 def _associations(data: Dataset, scores: np.ndarray, names: tuple[str, ...]) -> pd.DataFrame:
@@ -121,7 +121,7 @@ def _associations(data: Dataset, scores: np.ndarray, names: tuple[str, ...]) -> 
     seen = ~np.isnan(data.columns)
     n = seen.sum(axis=1, keepdims=True).clip(3)
     squares = seen @ (scores**2).T - (seen @ scores.T) ** 2 / n
-    r = unit_rows(mean_filled(data.columns)) @ scores.T / np.sqrt(squares.clip(1e-300))
+    r = standardised(mean_filled(data.columns)) @ scores.T / np.sqrt(squares.clip(1e-300))
     p = correlation_p(r * r, (n - 2 - data.adjusted_for).clip(1))
     q = adjust(p, "fdr")
     kept = np.nonzero((q <= FDR) & (abs(r) > LEAST_R))

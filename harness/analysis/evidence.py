@@ -17,7 +17,7 @@ from harness.analysis.preparation import Preparation
 from harness.analysis.replication import check_cohorts, with_replication
 from harness.analysis.sets import Run, SetResults
 from harness.errors import InputError
-from harness.files.study import Inputs, read_study
+from harness.files.inputs import Inputs, read_inputs
 from harness.model import Dataset, Network
 from harness.model.names import VARIANT_SUFFIX
 from harness.plugins.catalog import Spec, find
@@ -104,7 +104,7 @@ def assess_job(job: Job) -> None:
     if given.confounders:
         file = given.phenotypes if given.confounders is True else given.confounders
         inputs = Inputs(phenotypes=file, samples_in=given.samples_in)
-        evidence.components = Components.of(read_study(inputs, genes=job.data.names)[0], job.data)
+        evidence.components = Components.of(read_inputs(inputs, genes=job.data.names)[0], job.data)
     if given.replicate:
         evidence.second = _second_cohort(job)
     if isinstance(result, SetResults):
@@ -140,7 +140,7 @@ def _second_cohort(job: Job) -> Dataset:
         samples_in=given.samples_in,
     )
     columns = dict.fromkeys((name.removesuffix(VARIANT_SUFFIX) for name in data.variant_names), ())
-    second, notes = read_study(inputs, columns, data.names)
+    second, notes = read_inputs(inputs, columns, data.names)
     check_cohorts(data, second)
     second, steps = replace(job.preparation, all_variants=True).apply(second, job.configured.plugin)
     if given.covariates and not given.replicate_covariates:

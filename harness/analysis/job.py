@@ -15,9 +15,9 @@ from harness.analysis.inference import run_method
 from harness.analysis.preparation import Preparation, inputs_of
 from harness.analysis.sets import Run, SetResults, run_sets
 from harness.errors import InputError, MethodFailed
+from harness.files.inputs import Inputs, read_inputs
 from harness.files.networks import truth_among
 from harness.files.pairs import read_groups
-from harness.files.study import Inputs, read_study
 from harness.files.tables import open_sheet, plain
 from harness.model import Dataset, Result, TargetsTruth, Truth
 from harness.plugins.catalog import built_in
@@ -59,7 +59,7 @@ class Job:
         """Another cohort, read and prepared as the first is. Its covariates must be named anew."""
         absent = dict.fromkeys(("phenotypes", "genotypes", "covariates", "samples"))
         inputs = replace(self.inputs, **absent | files)  # type: ignore[arg-type]
-        data, notes = read_study(inputs, genes=self.data.names if self.data else ())
+        data, notes = read_inputs(inputs, genes=self.data.names if self.data else ())
         # The first cohort chose the variants.
         preparation = replace(self.preparation, all_variants=True)
         data, steps = preparation.apply(data, self.configured.plugin)
@@ -75,7 +75,7 @@ class Job:
             self.truth = truth_for(self.task, arguments.truth)
         if self.data is None:
             genes = self.truth.graph.genes if self.truth and self.task.name == "network" else ()
-            self.data, notes = read_study(self.inputs, sets, genes)
+            self.data, notes = read_inputs(self.inputs, sets, genes)
             self.notes[:0] = notes
         self._narrow_truth()
         if sets:

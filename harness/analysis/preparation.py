@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 from harness.errors import InputError
 from harness.model import Correlations, Dataset
-from harness.model import preparation as steps
 from harness.plugins.plugin import Plugin
 from harness.plugins.suitability import is_packed_cohort
+from harness.preparation import steps
 
 
 @dataclass(frozen=True)

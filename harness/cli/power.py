@@ -48,8 +48,8 @@ def execute(arguments: Namespace) -> int:
     from harness.files.folders import claimed, replaced, require_ours
     from harness.power.search import Execute, Search
     from harness.sweep.execution.executors import open_executor
-    from harness.sweep.folder.record import default_folder
-    from harness.sweep.run import run_plan
+    from harness.sweep.storage.record import default_folder
+    from harness.workflows.run import run_plan
 
     pairs = [split_names(edge) for edge in arguments.edge]
     searches = [Search(plan, cell, pairs, arguments.target, arguments.max_n) for cell in plan.cells]
@@ -61,7 +61,7 @@ def execute(arguments: Namespace) -> int:
         executor = stack.enter_context(closing(open_executor(arguments.jobs, arguments.scheduler)))
         sweeps = [folder / "sweeps" / str(number + 1) for number in range(len(searches))]
         if arguments.dry_run:
-            from harness.sweep.preview import print_preview
+            from harness.workflows.preview import print_preview
 
             print("The search starts with this sweep, and then follows what it finds.")
             first = searches[0].plan_of(searches[0].wanted())
@@ -69,7 +69,7 @@ def execute(arguments: Namespace) -> int:
             return DONE
         stack.enter_context(claimed(folder, "power"))
         if arguments.tracking:
-            from harness.sweep.tracking.tracker import Tracker
+            from harness.tracking.tracker import Tracker
 
             tracker = stack.enter_context(closing(Tracker()))
         options: dict[str, Any] = {"timeout": arguments.timeout, "command": arguments.command_line}

@@ -22,7 +22,7 @@ def declare(parser: ArgumentParser) -> None:
 
 
 def execute(arguments: Namespace) -> int:
-    from harness.sweep.folder.results import Results
+    from harness.results.folder import Results
 
     if arguments.track:
         return _track(arguments.folders)
@@ -31,7 +31,7 @@ def execute(arguments: Namespace) -> int:
     folders = [Results(folder) for folder in arguments.folders]
     results = folders[0]
     if len(folders) > 1 or arguments.out:
-        from harness.sweep.folder.combine import combine
+        from harness.results.combine import combine
 
         results = combine(folders, arguments.out, arguments.command_line)
     print(f"Report: {write_report(results, arguments.focus)}")
@@ -39,8 +39,8 @@ def execute(arguments: Namespace) -> int:
 
 
 def _track(folders: list[Path]) -> int:
-    from harness.sweep.folder.results import Results
-    from harness.sweep.tracking.tracker import Tracker
+    from harness.results.folder import Results
+    from harness.tracking.tracker import Tracker
 
     for folder in folders:
         if not (folder / "claims.csv").exists():

@@ -48,10 +48,11 @@ def execute(arguments: Namespace) -> int:
             )
         return DONE
 
-    from harness.report.text import cell, duration
+    from harness.report.text import cell
     from harness.sweep.execution.executors import open_executor
     from harness.sweep.planning.plan import count_setting
-    from harness.sweep.reproduce import Reproduction
+    from harness.text import duration
+    from harness.workflows.reproduce import Reproduction
 
     seed, failed = count_setting("seed", overrides.pop("seed", "0")), 0
     with closing(open_executor(arguments.jobs, arguments.scheduler)) as executor:

@@ -46,13 +46,13 @@ def execute(arguments: Namespace) -> int:
     plan = make_plan(read_experiment(arguments.settings or ["tour"], added=arguments.add))
 
     from harness.sweep.execution.executors import open_executor
-    from harness.sweep.folder.record import default_folder
-    from harness.sweep.run import run_plan
+    from harness.sweep.storage.record import default_folder
+    from harness.workflows.run import run_plan
 
     folder = arguments.out or default_folder(plan)
     with closing(open_executor(arguments.jobs, arguments.scheduler)) as executor:
         if arguments.dry_run:
-            from harness.sweep.preview import print_preview
+            from harness.workflows.preview import print_preview
 
             print_preview(plan, folder, executor, arguments.timeout)
             return DONE

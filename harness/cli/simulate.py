@@ -21,18 +21,18 @@ def declare(parser: ArgumentParser) -> None:
 
 def execute(arguments: Namespace) -> int:
     from harness.files.folders import replaced, require_replaceable
-    from harness.sweep.simulate import simulate
+    from harness.workflows.simulate import simulate
 
     out = arguments.out
     named = [Path(setting.partition("=")[2]) for setting in arguments.settings]
     require_replaceable(out, "simulate", named)
     data, truth = simulate(*arguments.settings, replicate=arguments.replicate)
 
-    from harness.files.export import write_study
-    from harness.report.text import counted
+    from harness.files.export import write_dataset
+    from harness.text import counted
 
     with replaced(out, "simulate") as folder:
-        flags = write_study(data, truth, folder)
+        flags = write_dataset(data, truth, folder)
     words = ["mendelbench", "infer", _suited_method(truth.task, set(flags))]
     words += ["qc=false"] * (not data.snps)
     for flag, value in flags.items():

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from harness.cli import DONE
 from harness.errors import InputError
-from harness.sweep.tracking.tracker import STORE, local_uri, mlflow_environment, tracking_uri
+from harness.tracking.tracker import STORE, local_uri, mlflow_environment, tracking_uri
 
 
 def declare(parser: ArgumentParser) -> None:

@@ -32,7 +32,7 @@ def write_input(data: Dataset, name: str, folder: Path) -> Path:
     return folder / f"{name}.csv"
 
 
-def write_study(data: Dataset, truth: Truth, folder: Path) -> dict[str, Path | str]:
+def write_dataset(data: Dataset, truth: Truth, folder: Path) -> dict[str, Path | str]:
     """Returns the flags that read it back. Their paths are relative to the folder."""
     flags: dict[str, Path | str] = {}
     in_bed = ("genotypes", "positions", "samples") if not data.phenotype_names else ("genotypes",)

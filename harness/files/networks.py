@@ -10,7 +10,7 @@ import pandas as pd
 
 from harness.errors import InputError, listing, unknown
 from harness.files.edges import EdgeList, read_edges
-from harness.graphs.scales import with_unit_noise
+from harness.files.scales import with_unit_noise
 from harness.limits import require_memory
 from harness.model import Dataset, Graph, Network, Truth
 from harness.model.names import locate, pick

@@ -6,13 +6,13 @@ from collections.abc import Callable
 
 import numpy as np
 
+from harness.association.classifier import Classifier
 from harness.errors import InputError
 from harness.metrics.rates import f_score, precision, share
 from harness.metrics.tally import Tally
 from harness.model import Dataset, Markers
 from harness.model.markers import MarkerTruth
 from harness.model.names import locate
-from harness.stats.classifier import Classifier
 from harness.stats.delong import Area
 from harness.stats.ranking import ranking_areas
 

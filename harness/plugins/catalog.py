@@ -11,13 +11,13 @@ from typing import Any
 import yaml
 
 from harness.errors import InputError, unknown
-from harness.fingerprint import ROOT
+from harness.fingerprint import package_folder
 from harness.plugins.options import Option, existing_file
 from harness.plugins.plugin import Plugin
 from harness.plugins.python import LIVE, LiveFunction, PythonFile, PythonModule
 from harness.plugins.sources import REQUIRED, BuiltIn, Source
 
-CONF = ROOT / "conf"
+CONF = package_folder("conf")
 NOUNS = {"data": "data generator"}
 SUPPLIED = ("rng", "map", "graph")  # parameters that the harness fills in
 SCRIPTS = (".py", ".R", ".r")

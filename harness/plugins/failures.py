@@ -4,10 +4,8 @@ import traceback
 from pathlib import Path
 
 from harness.errors import InputError
-from harness.fingerprint import ROOT
+from harness.fingerprint import HARNESS
 from harness.plugins.python import is_library
-
-HARNESS = str(ROOT / "harness")
 
 
 def describe(error: BaseException) -> str:
@@ -15,6 +13,6 @@ def describe(error: BaseException) -> str:
     if isinstance(error, InputError):
         return str(error)
     frames = traceback.extract_tb(error.__traceback__)
-    own = [f for f in frames if not (is_library(f.filename) or f.filename.startswith(HARNESS))]
+    own = [f for f in frames if not (is_library(f.filename) or HARNESS in Path(f.filename).parents)]
     place = f" ({Path(own[-1].filename).name}, line {own[-1].lineno})" if own else ""
     return f"{type(error).__name__}: {error}{place}"

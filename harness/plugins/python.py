@@ -18,7 +18,7 @@ from types import ModuleType
 from typing import Any, ClassVar
 
 from harness.errors import InputError, unknown
-from harness.fingerprint import PACKAGES, code_fingerprint, digest, local_modules, module_file
+from harness.fingerprint import code_fingerprint, digest, local_modules, module_file
 from harness.plugins.sources import Source, moved
 
 LIVE = "<python>"  # stands for the file of a function that only its own program can supply
@@ -149,7 +149,7 @@ class LiveFunction(Source):
         home = module.__name__ if module else ""
         local = (
             module
-            if file and not is_library(file) and home.partition(".")[0] not in PACKAGES
+            if file and not is_library(file) and home.partition(".")[0] != "harness"
             else None
         )
         if local:  # a worker may be unable to import it
@@ -197,7 +197,7 @@ def _named_modules(pickled: bytes, home: str) -> tuple[tuple[Path, Path], ...]:
     roots = dict.fromkeys(Path(entry).resolve() for entry in sys.path if not is_library(entry))
     found = []
     for name in names:
-        if len(name) < 200 and name.partition(".")[0] not in PACKAGES:
+        if len(name) < 200 and name.partition(".")[0] != "harness":
             found += [(file, root) for root in roots if (file := module_file(name, root))][:1]
     return tuple(found)
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import importlib
-import importlib.util
 import inspect
 from abc import ABC, abstractmethod
 from collections.abc import Callable
@@ -12,8 +11,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from harness.errors import InputError
-from harness.fingerprint import ROOT, code_fingerprint, digest, module_file
+from harness.fingerprint import code_fingerprint, digest, module_file
 
 REQUIRED = inspect.Parameter.empty
 
@@ -56,7 +54,6 @@ class BuiltIn(Source):
 
     def load(self) -> Callable[..., Any]:
         module, _, name = self.spec.rpartition(".")
-        _refuse_shadow(module.partition(".")[0])
         function: Callable[..., Any] = getattr(importlib.import_module(module), name)
         return function
 
@@ -73,12 +70,3 @@ def _module_fingerprint(module: str) -> str:
     file = module_file(module)
     assert file is not None, f"conf names the missing module {module}"
     return code_fingerprint(file)
-
-
-@cache
-def _refuse_shadow(package: str) -> None:
-    spec = importlib.util.find_spec(package)
-    if spec and spec.origin and Path(spec.origin).resolve().parent != ROOT / package:
-        raise InputError(
-            f"Your own {spec.origin} hides mendelbench's package '{package}'. Please rename it."
-        )

@@ -180,7 +180,7 @@ def _predict_filled(predictor: Callable[[Dataset], np.ndarray], data: Dataset) -
 
 
 def _with_calls_filled(data: Dataset) -> tuple[Dataset, int]:
-    from harness.stats.discrete import filled_calls
+    from harness.association.discrete import filled_calls
 
     assert data.packed is not None
     packed, gaps = filled_calls(data.packed)

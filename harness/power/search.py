@@ -24,7 +24,7 @@ from harness.sweep.planning.experiment import Experiment, Setting
 from harness.sweep.planning.plan import Plan, Unit, make_plan
 
 if TYPE_CHECKING:
-    from harness.sweep.folder.results import Results
+    from harness.results.folder import Results
 
 # At the sizes that decide the answer, unless the user sets them: for a few edges, and for many.
 REPLICATES, FEWER_REPLICATES, FEW_EDGES = 1000, 500, 3

@@ -13,7 +13,7 @@ from harness.report.graph import Stroke, draw_graph
 from harness.report.layout import MOST_LAYERED, Layout, lay_out
 from harness.report.page import Page
 from harness.report.style import COLOURS, add_legend, new_figure
-from harness.sweep.folder.results import Results
+from harness.results.folder import Results
 
 RAREST = 0.05
 MOST_COLUMNS, PAGE_INCHES = 5, 11.0

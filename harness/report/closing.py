@@ -8,11 +8,12 @@ import pandas as pd
 
 from harness.plugins.catalog import spec_of
 from harness.plugins.options import show
-from harness.report.text import cell, counted, duration, number
-from harness.sweep.folder.comparison import Comparison
-from harness.sweep.folder.results import Results
+from harness.report.text import cell
+from harness.results.comparison import Comparison
+from harness.results.folder import Results
 from harness.sweep.planning.plan import Plan, Unit
 from harness.terminal import print_table, warn
+from harness.text import counted, duration, number
 
 MOST_ROWS = 40
 COUNTS = ("failed", "skipped")

@@ -7,7 +7,7 @@ import numpy as np
 from harness.report.examples import example_cells
 from harness.report.page import Page
 from harness.report.style import add_legend, method_styles, new_figure
-from harness.sweep.folder.results import Results
+from harness.results.folder import Results
 
 COLUMNS = 5
 RECALLS = np.linspace(0, 1, 201)[1:]

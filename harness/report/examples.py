@@ -5,7 +5,7 @@ from __future__ import annotations
 import pandas as pd
 
 from harness.plugins.options import show
-from harness.sweep.folder.results import Results
+from harness.results.folder import Results
 
 MOST_EXAMPLES = 9
 

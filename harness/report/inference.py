@@ -17,8 +17,9 @@ from harness.files.results import write_scores, write_tables
 from harness.model import Network
 from harness.plugins.options import show
 from harness.plugins.plugin import Plugin
-from harness.report.text import cell, counted, number
+from harness.report.text import cell
 from harness.terminal import print_table
+from harness.text import counted, number
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -14,7 +14,7 @@ from harness.model import Dataset, Markers
 from harness.model.names import locate
 from harness.report.page import Page
 from harness.report.style import COLOURS, new_figure
-from harness.report.text import counted
+from harness.text import counted
 
 MOST_CURVES, MOST_BARS, MOST_LABELS = 6, 20, 12
 WIDTH, HEIGHT = 2000, 500  # a Manhattan plot draws one point in each cell of such a grid

@@ -10,10 +10,10 @@ from harness.report.calls import add_edge_calls
 from harness.report.curves import add_ranking_curves
 from harness.report.page import Page
 from harness.report.style import house_style
-from harness.report.text import counted
 from harness.report.trends import add_trends
 from harness.report.verdict import add_verdict
-from harness.sweep.folder.results import Results
+from harness.results.folder import Results
+from harness.text import counted
 
 
 @house_style()
@@ -30,7 +30,7 @@ def write_report(results: Results, focus: str | None = None) -> Path:
     add_verdict(page, results, focus)
     if own_figures := results.config.get("report"):
         if own_figures.startswith("experiments."):  # a folder may come from anyone
-            BuiltIn(own_figures).load()(page, results)
+            BuiltIn(f"harness.{own_figures}").load()(page, results)
     else:
         add_trends(page, results)
     add_ranking_curves(page, results)

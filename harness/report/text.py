@@ -1,11 +1,12 @@
-"""Numbers and tables as people read them."""
+"""Tables as people read them."""
 
-import math
 import unicodedata
 from typing import Any
 
 import numpy as np
 import pandas as pd
+
+from harness.text import number
 
 GREEK = {letter: unicodedata.name(letter).split()[-1].lower() for letter in "αβγδεηθμπρστχ"}
 SIGNS = {"λ": "lambda", "±": "pm", "×": "times", "→": "to", "←": "leftarrow", "≤": "le", "≥": "ge"}
@@ -15,29 +16,6 @@ LATEX = str.maketrans(
     | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
     | {"<": "$<$", ">": "$>$", "|": "$|$", "−": "$-$", "–": "--", "[": "{[}", "*": "{*}", "\n": " "}
 )
-
-
-def number(value: float) -> str:
-    if math.isnan(value):
-        return "–"
-    if abs(value) >= 100:
-        return f"{value:,.0f}"
-    return f"{value:.3f}" if value == 0 or abs(value) >= 5e-4 else f"{value:.1e}"
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * int(count != 1)}"
-
-
-def duration(seconds: float) -> str:
-    if math.isnan(seconds):
-        return "–"
-    units = ((7200, 3600, "h"), (120, 60, "min"), (1, 1, "s"), (1e-3, 1e-3, "ms"))
-    size, unit = next(
-        ((size, unit) for least, size, unit in units if seconds >= least), (1e-6, "µs")
-    )
-    amount = seconds / size
-    return f"{amount:.1f} {unit}" if amount < 10 else f"{amount:,.0f} {unit}"
 
 
 def cell(value: Any) -> str:

@@ -9,7 +9,7 @@ from harness.plugins.options import show
 from harness.report.lines import draw_lines
 from harness.report.page import Page
 from harness.report.style import add_legend, method_styles, new_figure
-from harness.sweep.folder.results import Results
+from harness.results.folder import Results
 
 MOST_FIGURES, MOST_FACETS, MOST_COLUMNS = 6, 12, 5
 

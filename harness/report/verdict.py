@@ -12,9 +12,9 @@ from harness.metrics.summary import Z95
 from harness.metrics.verdict import replicates_to_decide
 from harness.report.page import Page
 from harness.report.style import add_legend, method_styles, new_figure, use_log_scale
-from harness.report.text import counted, duration
-from harness.sweep.folder.comparison import Comparison
-from harness.sweep.folder.results import Results
+from harness.results.comparison import Comparison
+from harness.results.folder import Results
+from harness.text import counted, duration
 
 USUAL_RATE = 0.05
 

@@ -4,31 +4,20 @@ import math
 
 import numpy as np
 
-from harness.model import Correlations, Dataset
 from harness.stats.jit import inline_kernel, vector_kernel
-from harness.stats.robust import robust_correlation
 
 ALIASED = 1e-12  # a variable with less of its variance left is a function of the others
 LARGEST_R = 0.9999999
 
 
-def correlation_of(data: Dataset, *, variants: bool = True, beta: float = 0.0) -> np.ndarray:
-    """Among the variants and then the phenotypes, or the phenotypes alone; robust if beta > 0."""
-    if isinstance(data, Correlations) and not beta:
-        first = 0 if variants else len(data.variant_names)
-        return data.matrix[first:, first:].copy()
-    variables = data.columns if variants else data.phenotypes.T
-    return robust_correlation(variables, beta) if beta else pearson(variables)
-
-
 def pearson(variables: np.ndarray) -> np.ndarray:
     """Correlations between rows. A constant row correlates 0 with everything, itself too."""
-    units = unit_rows(variables)
+    units = standardised(variables)
     return units @ units.T
 
 
 @vector_kernel
-def unit_rows(variables: np.ndarray) -> np.ndarray:
+def standardised(variables: np.ndarray) -> np.ndarray:
     """Centre each row and scale it to length 1; a constant row becomes zeros."""
     count, n = variables.shape
     units = np.empty((count, n))

@@ -1,9 +1,22 @@
-"""Fill in missing values by chained equations."""
+"""Fill in missing values, with means or by chained equations."""
 
 import numpy as np
 
 ROUNDS = 5  # as in R's mice
 MOST_PREDICTORS = 25
+
+
+def mean_filled(variables: np.ndarray) -> np.ndarray:
+    """Each row's gaps hold its mean. A constant row stays exactly constant."""
+    missing = np.isnan(variables)
+    if not missing.any():
+        return variables
+    filled = np.where(missing, 0, variables)
+    means = filled.sum(axis=1) / np.maximum((~missing).sum(axis=1), 1)
+    means = np.fmax(means, np.fmin.reduce(variables, axis=1))
+    means = np.fmin(means, np.fmax.reduce(variables, axis=1))
+    np.copyto(filled, means[:, None], where=missing)
+    return filled
 
 
 def imputed(variables: np.ndarray) -> np.ndarray:

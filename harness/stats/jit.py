@@ -1,6 +1,5 @@
 """The one place that configures numba."""
 
-import inspect
 import itertools
 import os
 import secrets
@@ -12,12 +11,14 @@ from typing import Any, TypeVar, cast
 import numba
 import numpy as np
 from numba.core.bytecode import FunctionIdentity
+from numba.core.caching import UserWideCacheLocator
 from platformdirs import user_cache_path
 
-from harness.fingerprint import ROOT, code_fingerprint
+from harness.fingerprint import HARNESS, code_fingerprint
 
 Function = TypeVar("Function", bound=Callable[..., Any])
-MODEL = ROOT / "harness" / "model"  # kernels get arrays from it, never constants or code
+# Kernels take no constant and no code from these, so an edit there recompiles nothing.
+NEVER_COMPILED = [HARNESS / "model", *HARNESS.glob("*.py")]
 SHARED_OPTIONS = {"cache": True, "nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
 
 # numba tells its symbols apart by a count that starts at 1 in every process. Two cached kernels
@@ -49,18 +50,35 @@ def lean_kernel(function: Function) -> Function:
     return _compile(function, _nrt=False, no_cpython_wrapper=True)
 
 
+class CacheLocator(UserWideCacheLocator):
+    """numba notices edits to a kernel's own file only; a folder per fingerprint covers its callees.
+
+    The folder does not depend on where mendelbench is installed, so environments share it.
+    """
+
+    def __init__(self, function: Callable[..., Any], file: str) -> None:
+        super().__init__(function, file)
+        self.code = _fingerprint(file)
+        base = os.environ.get("NUMBA_CACHE_DIR") or user_cache_path("mendelbench") / "kernels"
+        self.folder = Path(base, numba.__version__, f"{function.__module__}-{self.code}")
+
+    def get_cache_path(self) -> str:
+        return str(self.folder)
+
+    def get_source_stamp(self) -> str:
+        return self.code
+
+
 def _compile(function: Function, _nrt: bool = True, **options: object) -> Function:
-    # numba notices edits to a kernel's own file only; a folder per fingerprint covers its callees.
-    previous = numba.config.CACHE_DIR
-    numba.config.CACHE_DIR = _cache_folder(inspect.getfile(function))
+    previous = numba.config.CACHE_LOCATOR_CLASSES
+    numba.config.CACHE_LOCATOR_CLASSES = f"{__name__}.CacheLocator"
     try:
         jit = numba.njit(**SHARED_OPTIONS, _nrt=_nrt, **options)
         return cast(Function, jit(function))
     finally:
-        numba.config.CACHE_DIR = previous
+        numba.config.CACHE_LOCATOR_CLASSES = previous
 
 
 @cache
-def _cache_folder(file: str) -> str:
-    base = os.environ.get("NUMBA_CACHE_DIR") or user_cache_path("mendelbench") / "kernels"
-    return str(Path(base, code_fingerprint(Path(file), ignored=MODEL)))
+def _fingerprint(file: str) -> str:
+    return code_fingerprint(Path(file), ignored=NEVER_COMPILED)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import fdtrc, fdtri
 
-from harness.stats.correlation import unit_rows
+from harness.stats.correlation import standardised
 
 
 class Manova(NamedTuple):
@@ -34,10 +34,10 @@ def manova(
     the variance of a predictor's slopes.
     """
     n = n or responses.shape[1]
-    units = unit_rows(np.ascontiguousarray(responses))
+    units = standardised(np.ascontiguousarray(responses))
     sizes, axes = np.linalg.eigh(units @ units.T)
     kept = sizes > 1e-10
-    along = unit_rows(np.ascontiguousarray(predictors)) @ units.T @ axes[:, kept]
+    along = standardised(np.ascontiguousarray(predictors)) @ units.T @ axes[:, kept]
     pillai = np.minimum((along**2 / sizes[kept]).sum(axis=1), 1)
     pillai /= 1 + (inflation - 1) * (1 - pillai)
     q = kept.sum()

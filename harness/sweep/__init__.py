@@ -1,1 +1,1 @@
-"""Sweeps, and the commands made of them. `run.py` joins the four folders."""
+"""A sweep: plan it, execute what is missing, and store the rows."""

@@ -9,14 +9,15 @@ from typing import Any
 
 import numpy as np
 
+from harness.association.module_eqtls import Map, Sets, cis_eqtls, map_eqtls, members
 from harness.errors import Unsuitable, listing
 from harness.model import Dataset, Network
 from harness.model.names import require_overlap
-from harness.stats.eqtls import Map, Sets, cis_eqtls, map_eqtls, members
-from methods.assembly.modules import bonding_scores, find_modules, module_tests, two_groups
-from methods.assembly.rules import assemble
-from methods.assembly.subnetworks import Votes, check_size, learn_subnetworks
-from methods.assembly.tables import GROUPS, difference_table, eqtl_table, listed, module_table
+
+from .modules import bonding_scores, find_modules, module_tests, two_groups
+from .rules import assemble
+from .subnetworks import Votes, check_size, learn_subnetworks
+from .tables import GROUPS, difference_table, eqtl_table, listed, module_table
 
 __all__ = ["Votes", "assemble", "assembly", "find_modules", "learn_subnetworks", "map_eqtls"]
 

@@ -2,11 +2,11 @@
 
 import numpy as np
 
+from harness.association.module_eqtls import Sets
 from harness.errors import Unsuitable
 from harness.model import Dataset
 from harness.model.names import locate, pick, require_overlap
-from harness.stats.correlation import unit_rows
-from harness.stats.eqtls import Sets
+from harness.stats.correlation import standardised
 from harness.stats.jit import kernel
 from harness.stats.least_squares import extend
 from harness.stats.manova import critical_pillai, hotelling
@@ -33,8 +33,8 @@ def find_modules(
     ends, keys = pairs.T.ravel(), places * count + pairs.T[::-1].ravel()
     order = np.lexsort((keys, ends))
     starts = np.searchsorted(ends[order], np.arange(count + 1))
-    units = unit_rows(data.phenotypes.T)
-    shifts = units @ unit_rows(group[None].astype(float))[0]
+    units = standardised(data.phenotypes.T)
+    shifts = units @ standardised(group[None].astype(float))[0]
     bars = critical_pillai(alpha, np.arange(1, size + 1), data.effective_n)
     grown = np.sort(_grow(units, shifts, starts, keys[order], bars), axis=1)
     found = [pick(data.phenotype_names, row[row >= 0]) for row in np.unique(grown, axis=0)]
@@ -59,7 +59,7 @@ def bonding_scores(data: Dataset) -> tuple[np.ndarray, np.ndarray]:
     codes = np.unique((low * len(names) + high)[(low >= 0) & (low < high)])
     pairs = np.column_stack(np.divmod(codes, len(names)))
     overall, inside, outside = (
-        _paired_products(unit_rows(np.compress(samples, data.phenotypes.T, axis=1)), pairs)
+        _paired_products(standardised(np.compress(samples, data.phenotypes.T, axis=1)), pairs)
         for samples in (np.ones(data.n, bool), group, ~group)
     )
     return pairs, np.maximum(_percentiles(abs(overall)), _percentiles(abs(inside - outside)))

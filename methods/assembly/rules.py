@@ -4,11 +4,12 @@ from functools import cache
 
 import numpy as np
 
+from harness.association.module_eqtls import Map
 from harness.errors import unknown
 from harness.model import Network
-from harness.stats.eqtls import Map
-from methods.assembly.ranking import mean_ranks
-from methods.assembly.subnetworks import Votes
+
+from .ranking import mean_ranks
+from .subnetworks import Votes
 
 RULES = ("majority", "ranking")
 

@@ -5,12 +5,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from harness.association.module_eqtls import Map, Sets, filled_rows, members
 from harness.errors import Unsuitable
 from harness.graphs.hill_climbing import restart_climb
 from harness.limits import require_memory
 from harness.model import Dataset
-from harness.stats.correlation import unit_rows
-from harness.stats.eqtls import Map, Sets, filled_rows, members
+from harness.stats.correlation import standardised
 from harness.stats.family_scores import bge_score, deal_score
 from harness.stats.jit import kernel
 from harness.stats.vectors import dot
@@ -50,7 +50,7 @@ def learn_subnetworks(
     starts = np.cumsum([0, *(len(own) for own in nodes)])
     pairs = np.column_stack(np.triu_indices(len(modules), min(1, len(modules) - 1)))
     shares = np.array_split(pairs, -(-len(pairs) // PAIRS_A_TASK))
-    units = unit_rows(filled_rows(data, names))
+    units = standardised(filled_rows(data, names))
     inputs = units, data.effective_n, len(genes), starts, np.concatenate(nodes)
     learn = partial(_learn_share, (*inputs, score == "bge", restarts))
     counts = np.zeros(len(genes) ** 2, np.int32)

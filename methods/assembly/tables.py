@@ -4,10 +4,11 @@ from typing import Any
 
 import numpy as np
 
+from harness.association.module_eqtls import Sets, filled_rows, members
 from harness.model import Dataset, Network
-from harness.stats.eqtls import Sets, filled_rows, members
 from harness.stats.manova import manova
-from methods.assembly.modules import module_tests
+
+from .modules import module_tests
 
 GROUPS = ("cases", "controls")
 

@@ -2,12 +2,13 @@
 
 import numpy as np
 
+from harness.association.correlation import correlation_of
 from harness.model import Dataset, Network
-from harness.stats.correlation import correlation_of
 from harness.stats.jit import boolean, integer, kernel
-from methods.constraint.independence import CONTROLS, Tests, dependent, new_tests, pair_scores
-from methods.constraint.network import searched_network
-from methods.constraint.skeleton import Skeleton, find_skeleton, in_sepset, neighbours
+
+from .independence import CONTROLS, Tests, dependent, new_tests, pair_scores
+from .network import searched_network
+from .skeleton import Skeleton, find_skeleton, in_sepset, neighbours
 
 
 def mrpc(data: Dataset, *, fdr: float, control: str, beta: float) -> Network:

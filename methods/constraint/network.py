@@ -5,7 +5,8 @@ from collections.abc import Callable
 import numpy as np
 
 from harness.model import Dataset, Network
-from methods.constraint.independence import log_table
+
+from .independence import log_table
 
 Search = Callable[..., tuple[np.ndarray, np.ndarray, np.ndarray]]  # marks, scores and the log
 

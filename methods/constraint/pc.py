@@ -2,14 +2,15 @@
 
 import numpy as np
 
+from harness.association.correlation import correlation_of
 from harness.errors import Unsuitable
 from harness.graphs.orientation import apply_meek_rules, direct, triple_key
 from harness.model import Dataset, Network
-from harness.stats.correlation import correlation_of
 from harness.stats.jit import boolean, integer, kernel
-from methods.constraint.independence import FIXED, Tests, dependent, new_tests, pair_scores
-from methods.constraint.network import searched_network
-from methods.constraint.skeleton import Skeleton, find_skeleton, in_sepset, neighbours
+
+from .independence import FIXED, Tests, dependent, new_tests, pair_scores
+from .network import searched_network
+from .skeleton import Skeleton, find_skeleton, in_sepset, neighbours
 
 MOST_NEIGHBOURS = 24
 TOO_DENSE = (

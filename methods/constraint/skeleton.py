@@ -6,7 +6,8 @@ import numpy as np
 
 from harness.graphs.paths import successors
 from harness.stats.jit import inline_kernel, integer, kernel
-from methods.constraint.independence import Tests, dependent, next_subset
+
+from .independence import Tests, dependent, next_subset
 
 
 class Skeleton(NamedTuple):

@@ -8,9 +8,10 @@ from harness.errors import Unsuitable
 from harness.graphs.widest import widest_paths
 from harness.model import Dataset, Network, Targets
 from harness.stats.least_squares import cross_products
-from methods.knockout.families import fit, new_families
-from methods.knockout.greedy import search
-from methods.knockout.groups import (
+
+from .families import fit, new_families
+from .greedy import search
+from .groups import (
     knocked_out_samples,
     reasons,
     split_genes,

@@ -11,7 +11,8 @@ import numpy as np
 from harness.graphs.orientation import adjacent, directed, equivalence_class, undirected
 from harness.graphs.paths import successors
 from harness.stats.jit import integer, kernel, lean_kernel
-from methods.knockout.families import Families, fit, gains_slot
+
+from .families import Families, fit, gains_slot
 
 ADD, DELETE, TURN = 0, 1, 2
 OPEN, BLOCKED, REACHED = 0, 1, 2

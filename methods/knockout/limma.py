@@ -8,7 +8,8 @@ from scipy.special import digamma, zeta
 from harness.model import Dataset, Targets
 from harness.stats.multiple import adjust
 from harness.stats.tails import log_t_tails
-from methods.knockout.groups import (
+
+from .groups import (
     constant,
     knocked_out_samples,
     moments,

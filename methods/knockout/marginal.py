@@ -10,7 +10,8 @@ from harness.stats.correlation import ALIASED
 from harness.stats.jit import kernel
 from harness.stats.multiple import adjust
 from harness.stats.tails import log_beta_cdf, log_t_tails
-from methods.knockout.groups import (
+
+from .groups import (
     FEWEST_WILD_TYPES,
     Moments,
     constant,

@@ -13,11 +13,12 @@ from typing import Any
 
 import numpy as np
 
+from harness.association.discrete import count_tables
 from harness.errors import Unsuitable
 from harness.model import Dataset, Markers
-from harness.stats.discrete import count_tables
 from harness.stats.g_test import SAMPLES_A_CELL, Tests, conditional_tests, marginal_tests
-from methods.markers.scan import Scan, ranked
+
+from .scan import Scan, ranked
 
 MOST_MEMBERS, MOST_SUBSETS = 1000, 2_000_000
 CACHE_BITS = 2**31

@@ -8,13 +8,13 @@ from typing import Any
 
 import numpy as np
 
+from harness.association.classifier import Classifier
+from harness.association.discrete import Variables
+from harness.association.quality import EQUILIBRIUM, KEPT, STEPS, failed_steps
 from harness.errors import Unsuitable, listing
 from harness.model import Dataset, Markers
 from harness.model.names import pick
-from harness.stats.classifier import Classifier
-from harness.stats.discrete import Variables
 from harness.stats.g_test import Tests
-from harness.stats.quality import EQUILIBRIUM, KEPT, STEPS, failed_steps
 
 NOT_SNPS = "If the variables are not SNPs of an outbred population, set qc=false."
 

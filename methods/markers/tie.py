@@ -11,11 +11,12 @@ from typing import Any
 
 import numpy as np
 
+from harness.association.classifier import Classifier
 from harness.model import Dataset, Markers
-from harness.stats.classifier import Classifier
 from harness.stats.delong import Area
-from methods.markers.hiton import Search, as_set, elements, outcome_search
-from methods.markers.scan import Scan
+
+from .hiton import Search, as_set, elements, outcome_search
+from .scan import Scan
 
 PREDICTIVITY_ALPHA = 0.05
 

@@ -6,7 +6,8 @@ import numpy as np
 
 from harness.model import Dataset, Markers
 from harness.stats.g_test import Tests, marginal_tests, trend_tests
-from methods.markers.scan import Scan, ranked
+
+from .scan import Scan, ranked
 
 
 def univariate(data: Dataset, *, top: int, test: str, **quality: Any) -> Markers:

@@ -13,12 +13,13 @@ import numpy as np
 from harness.errors import InputError
 from harness.limits import require_memory
 from harness.model import Dataset, Network
-from harness.model.preparation import mean_filled
-from harness.stats.correlation import unit_rows
+from harness.stats.correlation import standardised
+from harness.stats.imputation import mean_filled
 from harness.stats.multiple import adjust
-from methods.mrggi.estimators import EFFECT, ERROR, LOG_P, STRENGTH
-from methods.mrggi.instruments import choose, linked, resolve
-from methods.mrggi.pairs import TEST_CODES, Roles, Rules, estimate_pairs
+
+from .estimators import EFFECT, ERROR, LOG_P, STRENGTH
+from .instruments import choose, linked, resolve
+from .pairs import TEST_CODES, Roles, Rules, estimate_pairs
 
 NO_LIMITS = np.empty(0)
 AGREEMENT = 0.05  # the level at which instruments found anywhere are rejected for disagreeing
@@ -62,7 +63,7 @@ def mrggi(
     used = sorted({*chain(*own, *near)})
     rows = data.columns[[*range(len(data.variant_names), len(data.names)), *used]]
     rows[genes:] = mean_filled(rows[genes:])
-    units = unit_rows(rows)
+    units = standardised(rows)
     row_of = dict(zip(used, range(genes, len(rows))))
     roles = _roles(units, own, near, row_of, cis_effect)
     lengths = np.vecdot(units[:genes], rows[:genes] - rows[:genes, :1])
@@ -173,7 +174,7 @@ def _instrument_table(data: Dataset, own: list[list[int]], cis_effect: float) ->
     genes = np.repeat(np.arange(len(own)), [len(variants) for variants in own])
     variants = np.fromiter(chain(*own), np.int64)
     calls, levels = mean_filled(data.genotypes.T[variants]), data.phenotypes.T[genes]
-    effects = np.vecdot(unit_rows(calls), unit_rows(levels))
+    effects = np.vecdot(standardised(calls), standardised(levels))
     return {
         "gene": np.array(data.phenotype_names)[genes],
         "variant": np.array(data.variant_names)[variants],

@@ -11,7 +11,8 @@ import numpy as np
 from harness.stats.jit import inline_kernel, lean_kernel
 from harness.stats.least_squares import coefficients, extend, factorise, residual
 from harness.stats.tails import log_normal_tail
-from methods.mrggi.conditional import log_conditional_p
+
+from .conditional import log_conditional_p
 
 EFFECT, ERROR, LOG_P, STRENGTH = range(4)
 EXHAUSTED = 1e-10  # a gene with less of its variance left is a function of the regressors

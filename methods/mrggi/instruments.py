@@ -8,8 +8,8 @@ import numpy as np
 
 from harness.errors import Unsuitable
 from harness.model import Dataset
-from harness.model.preparation import mean_filled
-from harness.stats.correlation import unit_rows
+from harness.stats.correlation import standardised
+from harness.stats.imputation import mean_filled
 
 MOST_GIVEN = 30  # a longer list is a cis window, and not a choice of instruments
 TIE = 1e-9  # inclusion probabilities this close are equal, and the last variant is taken
@@ -70,7 +70,7 @@ def choose(
 
 def linked(data: Dataset, instruments: list[list[int]]) -> list[list[int]]:
     """For each gene, the other variants that correlate beyond chance with one of its own."""
-    units, limit = unit_rows(mean_filled(data.genotypes.T)), 3 / np.sqrt(data.effective_n)
+    units, limit = standardised(mean_filled(data.genotypes.T)), 3 / np.sqrt(data.effective_n)
     near = (np.flatnonzero((abs(units[own] @ units.T) > limit).any(axis=0)) for own in instruments)
     return [np.setdiff1d(found, own).tolist() for found, own in zip(near, instruments)]
 
@@ -112,10 +112,10 @@ def _batches(windows: list[np.ndarray]) -> Iterator[Batch]:
 
 def _fine_map(job: Any, fallback: bool) -> list[list[int]]:
     """The lead variant of each credible set. Traits are scaled, so their units do not matter."""
-    from harness.stats.susie import susie
+    from .susie import susie
 
     variants, traits, allowed = job
-    standard = unit_rows(traits) * np.sqrt(traits.shape[1] - 1)
+    standard = standardised(traits) * np.sqrt(traits.shape[1] - 1)
     leads = []
     for fit, mask in zip(susie(variants, standard, allowed), allowed):
         chosen = {_last_best(fit.pip, members) for members in fit.sets}

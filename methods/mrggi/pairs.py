@@ -5,7 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from harness.stats.jit import kernel
-from methods.mrggi.estimators import (
+
+from .estimators import (
     EFFECT,
     ERROR,
     absorb_linked,

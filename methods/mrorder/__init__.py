@@ -8,9 +8,10 @@ import numpy as np
 from harness.errors import Unsuitable, listing
 from harness.model import Dataset, Network
 from harness.model.names import pick
-from methods.mrorder.links import Links, links_of
-from methods.mrorder.network import network_of
-from methods.mrorder.sampler import sample
+
+from .links import Links, links_of
+from .network import network_of
+from .sampler import sample
 
 OUTLYING = 9  # median absolute deviations, or six standard deviations of normal data
 FEW_OUTLIERS = 10  # more may be a skewed tail, unless a gap sets them apart

@@ -5,9 +5,10 @@ from typing import NamedTuple
 import numpy as np
 
 from harness.stats.jit import kernel, vector_kernel
-from methods.mrorder.elementary import exp, f32, log
-from methods.mrorder.links import ALIASED, Links, is_split, regulator
-from methods.mrorder.priors import FORBIDDEN
+
+from .elementary import exp, f32, log
+from .links import ALIASED, Links, is_split, regulator
+from .priors import FORBIDDEN
 
 NEGLIGIBLE = 1e-4
 ROUNDING = 1e-5  # by which chances may fall short of 1

@@ -18,8 +18,8 @@ import numpy as np
 
 from harness.limits import require_memory
 from harness.model import Dataset
-from harness.model.preparation import mean_filled
-from harness.stats.correlation import unit_rows
+from harness.stats.correlation import standardised
+from harness.stats.imputation import mean_filled
 from harness.stats.jit import inline_kernel, vector_kernel
 from harness.stats.ranks import normal_scores
 from harness.stats.vectors import dot
@@ -70,8 +70,8 @@ def links_of(data: Dataset) -> tuple[Links, Source]:
     count, n = len(data.variant_names), data.effective_n
     width = len(data.phenotype_names) + data.n
     require_memory(16 * count * width, f"mrorder on {count:,} variants")
-    genes = unit_rows(normal_scores(data.columns[count:]))
-    variants = unit_rows(mean_filled(data.columns[:count]))
+    genes = standardised(normal_scores(data.columns[count:]))
+    variants = standardised(mean_filled(data.columns[:count]))
     association = ((genes @ variants.T) ** 2).round(12)  # so that repeated columns tie
     strongest = association.max(axis=0)
     if data.instruments:
@@ -92,7 +92,7 @@ def links_of(data: Dataset) -> tuple[Links, Source]:
     size = len(genes) + len(splits) + len(anchors) + len(kept)
     require_memory(4 * size * (size + 4 * len(genes)), f"mrorder on {len(genes):,} genes")
     fits = np.einsum("ij,ij->i", genes, inherited)
-    rest = unit_rows(genes[anchors] - fits[anchors, None] * inherited[anchors])
+    rest = standardised(genes[anchors] - fits[anchors, None] * inherited[anchors])
     parts = genes[ranked], inherited[splits], rest, variants[kept]
     columns = np.concatenate(parts, dtype=np.float32)
     kept_cis = cis[ranked][:, kept]

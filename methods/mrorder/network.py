@@ -9,7 +9,8 @@ import numpy as np
 from harness.graphs.orientation import equivalence_class
 from harness.model import Dataset, Network
 from harness.model.names import pick
-from methods.mrorder.links import ALIASED, Links, Source
+
+from .links import ALIASED, Links, Source
 
 CALLED = 0.5  # the probability above which two genes are joined
 DIRECTED = 0.6  # the share of it that one direction needs

@@ -7,9 +7,10 @@ neighbour: a gene on its shortlist, or one that has it on theirs.
 import numpy as np
 
 from harness.stats.jit import kernel
-from methods.mrorder.elementary import exp
-from methods.mrorder.families import Families, draw_family
-from methods.mrorder.links import Links, regulator
+
+from .elementary import exp
+from .families import Families, draw_family
+from .links import Links, regulator
 
 PASSES = 16
 OTHER, TARGET, BIT = range(3)  # a crossing: passing OTHER flips BIT among TARGET's allowed links

@@ -9,9 +9,10 @@ from typing import NamedTuple
 import numpy as np
 
 from harness.stats.jit import kernel, vector_kernel
-from methods.mrorder.elementary import exp, f32, log
-from methods.mrorder.links import ALIASED, Links, is_split, regulator
-from methods.mrorder.priors import FORBIDDEN, note_effect
+
+from .elementary import exp, f32, log
+from .links import ALIASED, Links, is_split, regulator
+from .priors import FORBIDDEN, note_effect
 
 FLOOR = f32(ALIASED)
 # Without an order, a link's log likelihood counts up to this much, plus this many times that of

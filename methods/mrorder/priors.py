@@ -10,8 +10,9 @@ from typing import NamedTuple
 import numpy as np
 
 from harness.stats.jit import inline_kernel, kernel, lean_kernel
-from methods.mrorder.elementary import f32, log
-from methods.mrorder.links import Links
+
+from .elementary import f32, log
+from .links import Links
 
 FORBIDDEN = -1e30  # as log odds
 

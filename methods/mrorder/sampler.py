@@ -3,12 +3,13 @@
 import numpy as np
 
 from harness.stats.jit import kernel, lean_kernel
-from methods.mrorder.elementary import f32
-from methods.mrorder.families import NEGLIGIBLE, choose_shortlist, new_families, weigh_families
-from methods.mrorder.links import Links
-from methods.mrorder.orders import move_genes
-from methods.mrorder.parents import new_scratch, redraw_parents
-from methods.mrorder.priors import FORBIDDEN, take_census, weigh_links
+
+from .elementary import f32
+from .families import NEGLIGIBLE, choose_shortlist, new_families, weigh_families
+from .links import Links
+from .orders import move_genes
+from .parents import new_scratch, redraw_parents
+from .priors import FORBIDDEN, take_census, weigh_links
 
 WARM_UP = 6  # sweeps that are discarded
 COLD_START = 30  # the samples that the first sweep heeds, so that strong links settle first

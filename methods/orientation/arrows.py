@@ -8,8 +8,9 @@ import numpy as np
 from harness.graphs.paths import successors
 from harness.stats.jit import boolean, inline_kernel, kernel, lean_kernel
 from harness.stats.least_squares import extend, factorise
-from methods.constraint.independence import new_tests
-from methods.constraint.skeleton import find_skeleton
+
+from ..constraint.independence import new_tests
+from ..constraint.skeleton import find_skeleton
 
 MOST_SWEEPS = 30
 CACHED_DEGREE = 12  # a trait with more neighbours is refitted each time

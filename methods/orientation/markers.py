@@ -8,7 +8,7 @@ import numpy as np
 from harness.limits import require_memory
 from harness.model import Dataset
 from harness.model.names import pick
-from harness.stats.correlation import unit_rows
+from harness.stats.correlation import standardised
 from harness.stats.jit import kernel
 from harness.stats.least_squares import cross_products, extend
 
@@ -39,7 +39,7 @@ def shortlist(data: Dataset, mask: np.ndarray, most: int) -> np.ndarray:
     if len(mask) <= most or mask.sum(axis=0).max() <= most:
         return mask
     require_memory(24 * mask.size, f"Scanning {len(mask):,} variants for each trait")
-    units = unit_rows(data.columns)
+    units = standardised(data.columns)
     return strongest(mask, units[: len(mask)] @ units[len(mask) :].T, most)
 
 

@@ -4,15 +4,16 @@ import math
 
 import numpy as np
 
+from harness.association.correlation import correlation_of
 from harness.errors import Unsuitable
 from harness.model import Dataset, Network
-from harness.stats.correlation import correlation_of
 from harness.stats.jit import integer, kernel
 from harness.stats.least_squares import coefficients, factorise, log_determinant, residual
 from harness.stats.tails import log_chi2_tail
-from methods.constraint.independence import FIXED
-from methods.orientation.arrows import skeleton_search
-from methods.orientation.markers import candidate_markers, forward_select, strongest
+
+from ..constraint.independence import FIXED
+from .arrows import skeleton_search
+from .markers import candidate_markers, forward_select, strongest
 
 BEST_MARKERS = 4  # of each trait
 MOST_ANCHORS = 6

@@ -5,12 +5,14 @@ from typing import Any
 
 import numpy as np
 
+from harness.association.correlation import correlation_of
 from harness.graphs.paths import reachable
 from harness.model import Dataset, Network
-from harness.stats.correlation import correlation_of, pearson
+from harness.stats.correlation import pearson
 from harness.stats.jit import boolean, kernel, lean_kernel
-from methods.constraint.independence import FIXED, pair_scores
-from methods.orientation.arrows import (
+
+from ..constraint.independence import FIXED, pair_scores
+from .arrows import (
     MOST_SWEEPS,
     Arrows,
     erase,
@@ -23,7 +25,7 @@ from methods.orientation.arrows import (
     turn,
     write_marks,
 )
-from methods.orientation.markers import (
+from .markers import (
     candidate_markers,
     forward_select,
     lod_ratio,

@@ -4,12 +4,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from harness.association.correlation import correlation_of
 from harness.graphs.orientation import equivalence_class
 from harness.model import Dataset, Network
-from harness.stats.correlation import correlation_of
 from harness.stats.jit import integer, kernel, lean_kernel
-from methods.constraint.independence import LOND, pair_scores
-from methods.orientation.arrows import (
+
+from ..constraint.independence import LOND, pair_scores
+from .arrows import (
     MOST_SWEEPS,
     Arrows,
     erase,

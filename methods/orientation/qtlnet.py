@@ -10,8 +10,9 @@ from harness.model import Dataset, Network
 from harness.model.names import pick
 from harness.stats.jit import inline_kernel, kernel, lean_kernel
 from harness.stats.least_squares import extend, residual
-from methods.orientation.arrows import regression_bic
-from methods.orientation.markers import (
+
+from .arrows import regression_bic
+from .markers import (
     candidate_markers,
     lod_ratio,
     marker_products,

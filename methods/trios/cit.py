@@ -10,10 +10,11 @@ from scipy.special import betainc, ncfdtr, ndtr, ndtri
 from harness.errors import InputError
 from harness.limits import require_memory
 from harness.model import Dataset, Network
-from harness.stats.correlation import ALIASED, unit_rows
+from harness.stats.correlation import ALIASED, standardised
 from harness.stats.jit import kernel, vector_kernel
 from harness.stats.vectors import dot
-from methods.trios.design import choose_trios, explained_shares, logged_trios, trio_network
+
+from .design import choose_trios, explained_shares, logged_trios, trio_network
 
 
 def cit(
@@ -31,7 +32,7 @@ def cit(
     genes = len(data.phenotype_names)
     trios = choose_trios(data, variants, use_instruments, pairs)
     require_memory(genes * (10 * genes + 100 * len(trios.regulators)), f"cit on {genes:,} genes")
-    traits = unit_rows(data.phenotypes.T)
+    traits = standardised(data.phenotypes.T)
     basis, ranks = _orthonormal(data.columns, trios.anchors)
     trios.wanted[(ranks == 0) | (ranks > data.effective_n - 5)] = False
     loadings, correlations = basis @ traits.T, traits[trios.regulators] @ traits.T
@@ -111,7 +112,7 @@ def _orthonormal(columns: np.ndarray, anchors: np.ndarray) -> tuple[np.ndarray, 
         for variant in anchors[row]:
             if variant < 0:
                 continue
-            units = unit_rows(columns[variant : variant + 1])
+            units = standardised(columns[variant : variant + 1])
             new, rank = units[0], ranks[row]
             for j in range(rank):
                 overlap = dot(basis[row, j], new)

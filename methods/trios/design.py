@@ -7,7 +7,7 @@ import numpy as np
 
 from harness.errors import InputError, Unsuitable, unknown
 from harness.model import Dataset, Network
-from harness.stats.correlation import ALIASED, unit_rows
+from harness.stats.correlation import ALIASED, standardised
 from harness.stats.jit import inline_kernel
 
 MOST_LOGGED = 100_000  # with more trios than this, the log keeps only those that give an edge
@@ -106,7 +106,7 @@ def _strongest_instruments(
     for gene, name in enumerate(data.phenotype_names):
         own = [column[variant] for variant in instruments.get(name, ())]
         if len(own) > most:
-            units = unit_rows(data.columns[[*own, len(column) + gene]])
+            units = standardised(data.columns[[*own, len(column) + gene]])
             strongest = np.argsort(-abs(units[:-1] @ units[-1]), kind="stable")[:most]
             own = [own[place] for place in strongest]
         if own:

@@ -10,11 +10,12 @@ from scipy.special import betainc
 from harness.errors import Unsuitable
 from harness.limits import require_memory
 from harness.model import Dataset, Network
-from harness.stats.correlation import unit_rows
+from harness.stats.correlation import standardised
 from harness.stats.jit import kernel, vector_kernel
 from harness.stats.ranks import normal_scores
-from methods.trios.design import Trios, choose_trios, explained_shares, logged_trios, trio_network
-from methods.trios.posterior import FEWEST_GENES, to_posteriors
+
+from .design import Trios, choose_trios, explained_shares, logged_trios, trio_network
+from .posterior import FEWEST_GENES, to_posteriors
 
 LARGEST_SHARE = 1 - 1e-7
 M0, M1, M3 = 1, 2, 4  # the models that a trio supports, as bits
@@ -62,7 +63,7 @@ def trio_shares(data: Dataset, trios: Trios) -> tuple[np.ndarray, np.ndarray, np
 
     In single precision, as in findr: the time goes into products of matrices.
     """
-    traits = unit_rows(normal_scores(data.phenotypes.T)).astype(np.float32)
+    traits = standardised(normal_scores(data.phenotypes.T)).astype(np.float32)
     basis, contrasts = _contrasts(data.columns, trios.anchors[:, 0].copy())
     if contrasts.min() < 0:
         name = data.variant_names[trios.anchors[contrasts.argmin(), 0]]

@@ -4,9 +4,9 @@ from scipy.special import ndtri
 
 import harness
 from harness.analysis.preparation import Preparation
-from harness.model import preparation
-from harness.model.preparation import mean_filled
 from harness.plugins.catalog import find
+from harness.preparation import steps as preparation
+from harness.stats.imputation import mean_filled
 
 
 def prepared(data, method="mrpc", **options):

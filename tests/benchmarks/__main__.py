@@ -11,8 +11,8 @@ from concurrent.futures import ProcessPoolExecutor
 from importlib import import_module
 from pathlib import Path
 
-from harness.report.text import duration
 from harness.sweep.execution.supervisor import ONE_THREAD
+from harness.text import duration
 from tests.benchmarks.timing import OURS, measure
 
 

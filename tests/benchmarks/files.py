@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 
 import harness
+from harness.files.inputs import Inputs, read_inputs
 from harness.files.output import write_csv
-from harness.files.study import Inputs, read_study
 from tests.benchmarks.timing import benchmark, mendelbench
 
 
@@ -16,7 +16,7 @@ def reading(genes, turned):
     table = pd.DataFrame(values).add_prefix("G").add_prefix("S", axis=0)
     write_csv((table.T if turned else table).reset_index(names=""), Path("table.csv"))
     return {
-        "python": lambda: read_study(Inputs(phenotypes=Path("table.csv"))),
+        "python": lambda: read_inputs(Inputs(phenotypes=Path("table.csv"))),
         "pandas": lambda: pd.read_csv("table.csv", index_col=0),
     }
 
@@ -36,7 +36,7 @@ def read_rows(genes):
 @benchmark(small=200, usual=2000, large=20_000)
 def lead_variants(genes):
     """{size:,} genes, 10 variants each and 200 in a window, 20 covariates, n = 500"""
-    from harness.model.preparation import lead_variants
+    from harness.preparation.steps import lead_variants
 
     rng = np.random.default_rng(0)
     names = [f"T{i + 1}" for i in range(genes)] + [f"V{i + 1}" for i in range(10 * genes)]

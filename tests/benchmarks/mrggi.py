@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 
 import harness
-from generators.sysgen import inbred_lines
-from harness.stats.susie import susie as fit_susie
+from harness.generators.sysgen import inbred_lines
+from harness.methods.mrggi.susie import susie as fit_susie
 from tests.benchmarks.timing import benchmark, listed, mendelbench, r_code
 
 PAIR_SECONDS = 0.0073 / 2  # MRggi's listed time, halved since it was taken on a busy day

@@ -3,7 +3,7 @@ from importlib.resources import files
 import numpy as np
 import pandas as pd
 
-from experiments.mrggi.two_genes import LEVELS, rejections
+from harness.experiments.mrggi.two_genes import LEVELS, rejections
 from harness.plugins.catalog import find
 from harness.plugins.method import Method
 from harness.sweep.planning.cell import Cell, Simulator
@@ -13,7 +13,7 @@ def test_rejection_rates_match_the_packages_in_every_setting():
     method = Method(find("method", "mrggi").configure({"test": "package"}))
     topology, samples = find("topology", "pair"), find("data", "linear").configure({"n": 200})
     gaps = []
-    for row in pd.read_csv(files("experiments.mrggi") / "package.csv").itertuples():
+    for row in pd.read_csv(files("harness.experiments.mrggi") / "package.csv").itertuples():
         options = {"effect": row.beta, "rho": row.rho, "instruments": row.instruments}
         options["cis"] = [float(effect) for effect in row.cis_effects.split(";")]
         simulate = Simulator(Cell(topology.configure(options), samples), 0)

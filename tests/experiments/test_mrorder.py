@@ -1,7 +1,7 @@
 import pandas as pd
 import pytest
 
-from experiments.mrorder import LEVEL, _matched_power
+from harness.experiments.mrorder import LEVEL, _matched_power
 
 SMALL = {
     "grid": ["topology=m0,m1", "data.signal=0.5", "data.n=50,200"],

@@ -5,8 +5,8 @@ import pandas as pd
 import pytest
 
 import harness
-from experiments.mrpc.cells import CELL, cells_of, claim_lead_throughout, packages
-from experiments.robustness import VIOLATIONS, add_figures
+from harness.experiments.mrpc.cells import CELL, cells_of, claim_lead_throughout, packages
+from harness.experiments.robustness import VIOLATIONS, add_figures
 
 REPLICATES = 200
 MINE = """

@@ -8,9 +8,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from harness import InputError
+from harness.files.inputs import Inputs, read_inputs
 from harness.files.matrices import read_matrix
 from harness.files.output import write_csv
-from harness.files.study import Inputs, read_study
 from harness.files.tables import read_table
 
 SAMPLES, GENES = ("S1", "S2", "S3"), ("Bé", "NA")
@@ -52,7 +52,7 @@ def saved(name, content):
 
 
 def assert_read(path):
-    data, _ = read_study(Inputs(phenotypes=Path(path)))
+    data, _ = read_inputs(Inputs(phenotypes=Path(path)))
     assert (data.sample_names, data.phenotype_names) == (SAMPLES, GENES)
     np.testing.assert_array_equal(data.phenotypes, VALUES)
 
@@ -89,7 +89,7 @@ def test_a_table_without_a_header_keeps_its_first_row():
 
 
 def test_a_bed_file_gives_positions_from_one():
-    data, _ = read_study(Inputs(phenotypes=saved("a.bed", LAYOUTS["tensorqtl.bed"])))
+    data, _ = read_inputs(Inputs(phenotypes=saved("a.bed", LAYOUTS["tensorqtl.bed"])))
     assert data.positions.chromosomes.tolist() == ["1", "1"]
     assert data.positions.starts.tolist() == [10, 10]
 
@@ -112,7 +112,7 @@ def test_a_bed_file_gives_positions_from_one():
 )
 def test_bad_tables_are_refused_by_name(content, message):
     with pytest.raises(InputError, match=message):
-        read_study(Inputs(phenotypes=saved("bad.csv", content)))
+        read_inputs(Inputs(phenotypes=saved("bad.csv", content)))
 
 
 def test_a_very_wide_table():

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import harness
-from generators.cohort import CAUSES, LOG_ODDS
+from harness.generators.cohort import CAUSES, LOG_ODDS
 from harness.model.alleles import matched
 from harness.stats.delong import Area
 

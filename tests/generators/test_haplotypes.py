@@ -1,6 +1,6 @@
 import numpy as np
 
-from generators.haplotypes import linked_genotypes
+from harness.generators.haplotypes import linked_genotypes
 
 
 def test_frequencies_equilibrium_and_linkage():

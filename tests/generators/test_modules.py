@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 import harness
+from harness.association.module_eqtls import map_eqtls, members
 from harness.stats.columns import column_flaws
-from harness.stats.eqtls import map_eqtls, members
 
 SMALL = "topology=pathway", "topology.genes=30", "topology.modules=5"
 
@@ -53,7 +53,8 @@ def test_regression_recovers_the_effects_and_rewired_arcs_vanish_in_the_cases():
 def test_every_method_can_be_handed_the_eqtls_that_assembly_maps(monkeypatch):
     whole = []
     monkeypatch.setattr(
-        "generators.modules.map_eqtls", lambda *given: whole.append(given) or map_eqtls(*given)
+        "harness.generators.modules.map_eqtls",
+        lambda *given: whole.append(given) or map_eqtls(*given),
     )
     data, _ = harness.simulate(*SMALL, "data.n=100", "data.given=eqtls")
     assert data.variant_names == members(map_eqtls(*whole[0]))

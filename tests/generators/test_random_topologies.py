@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import harness
-from generators.topologies.random import random_graph
+from harness.generators.topologies.random import random_graph
 
 DEFAULTS = {"hubs": False, "genes": 30, "parents": 1.5, "instrumented": 0.7, "null_variants": 1}
 

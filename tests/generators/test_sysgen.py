@@ -5,9 +5,9 @@ from hypothesis import strategies as st
 from scipy.integrate import solve_ivp
 
 import harness
-from generators.sysgen import inbred_lines
-from generators.sysgen.steady import regulation_of, steady_states
-from generators.topologies.dream import dream
+from harness.generators.sysgen import inbred_lines
+from harness.generators.sysgen.steady import regulation_of, steady_states
+from harness.generators.topologies.dream import dream
 
 # DREAM5's own ranges of edges, genes with targets and genes with regulators.
 COUNTS = {

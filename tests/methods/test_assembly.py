@@ -10,10 +10,17 @@ from numpy.random import default_rng
 from scipy.stats import f, rankdata
 
 import harness
+from harness.methods.assembly import (
+    Votes,
+    assemble,
+    find_modules,
+    learn_subnetworks,
+    map_eqtls,
+    ranking,
+)
+from harness.methods.assembly.modules import bonding_scores
+from harness.methods.assembly.tables import difference_table
 from harness.plugins.catalog import read_conf
-from methods.assembly import Votes, assemble, find_modules, learn_subnetworks, map_eqtls, ranking
-from methods.assembly.modules import bonding_scores
-from methods.assembly.tables import difference_table
 
 SMALL = "topology=pathway", "topology.genes=30", "topology.modules=5", "data.snps=10"
 NOISE = "data.noise_genes=60", "data.false_interactions=300"

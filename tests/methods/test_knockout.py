@@ -11,9 +11,9 @@ from scipy import stats
 
 import harness
 from harness.graphs.orientation import equivalence_class
+from harness.methods.knockout.families import fit, new_families
+from harness.methods.knockout.greedy import search
 from harness.stats.least_squares import cross_products
-from methods.knockout.families import fit, new_families
-from methods.knockout.greedy import search
 
 METHODS = ("marginal_ko", "limma", "gies")
 

@@ -8,11 +8,11 @@ from hypothesis import strategies as st
 
 import harness
 from harness import Dataset, Unsuitable
-from harness.files.study import Inputs, read_study
-from harness.stats.discrete import Variables
+from harness.association.discrete import Variables
+from harness.files.inputs import Inputs, read_inputs
+from harness.methods.markers.hiton import Search, elements
+from harness.methods.markers.scan import ranked
 from harness.stats.g_test import conditional_tests, marginal_tests
-from methods.markers.hiton import Search, elements
-from methods.markers.scan import ranked
 
 CAUSES = [("snp06", "snp16", "snp26", "snp36"), ("snp06", "snp26", "snp36", "snp41")]
 
@@ -135,10 +135,10 @@ def test_univariate_takes_the_strongest(tables):
 @pytest.mark.parametrize("samples", ["controls", "all"])
 def test_qc_matches_plink_in_every_format(reference, samples):
     folder, results = reference / "qc", []
-    group = read_study(Inputs(genotypes=folder / "geno.bed", use_status=True))[0].group
+    group = read_inputs(Inputs(genotypes=folder / "geno.bed", use_status=True))[0].group
     expected = (folder / f"kept_hwe_{samples}.snplist").read_text().split()
     for name in ("geno.bed", "geno.raw", "geno.vcf"):
-        data = read_study(Inputs(genotypes=folder / name))[0].replace(group=group)
+        data = read_inputs(Inputs(genotypes=folder / name))[0].replace(group=group)
         result = harness.infer("tie", data, hwe_samples=samples, missing="keep")
         removed = set(result.tables["removed"]["variant"])
         assert [name for name in data.variant_names if name not in removed] == expected

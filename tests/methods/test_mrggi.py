@@ -7,8 +7,8 @@ from scipy import integrate, linalg, special
 
 import harness
 from harness.graphs.clusters import louvain
-from methods.mrggi import pairs
-from methods.mrggi.conditional import log_conditional_p
+from harness.methods.mrggi import pairs
+from harness.methods.mrggi.conditional import log_conditional_p
 
 PACKAGE = {"test": "package", "shared": "keep", "correction": "package"}
 FINE_MAPPING = {"select": "unchecked", "fallback": True}

@@ -7,10 +7,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import harness
-from methods.mrorder import elementary
-from methods.mrorder.families import new_families, weigh_families
-from methods.mrorder.links import links_of, regulator
-from methods.mrorder.orders import move_genes
+from harness.methods.mrorder import elementary
+from harness.methods.mrorder.families import new_families, weigh_families
+from harness.methods.mrorder.links import links_of, regulator
+from harness.methods.mrorder.orders import move_genes
 
 
 def gene_edges(network):

@@ -9,11 +9,11 @@ from scipy.special import chdtrc
 import harness
 from harness.errors import Unsuitable
 from harness.graphs.paths import reachable
+from harness.methods.orientation.neo import common_anchor_fits, orthogonal_anchor_fits
+from harness.methods.orientation.qtlnet import fit_family, genome_of
 from harness.model import Positions
 from harness.stats.correlation import pearson
 from harness.stats.family_scores import bic_score, network_score
-from methods.orientation.neo import common_anchor_fits, orthogonal_anchor_fits
-from methods.orientation.qtlnet import fit_family, genome_of
 
 METHODS = ["qpso", "neo", "qdg", "qtlnet"]
 

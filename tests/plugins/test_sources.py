@@ -125,14 +125,6 @@ def test_a_broken_plug_in_stops_the_sweep_before_it_is_under_way(cli, code, mess
     assert not list(Path().glob("results/*/chunks"))
 
 
-def test_a_users_module_that_hides_one_of_ours_is_named():
-    Path("generators.py").write_text("")
-    done = subprocess.run(
-        [sys.executable, "-c", "import harness; harness.simulate()"], capture_output=True, text=True
-    )
-    assert "generators.py hides mendelbench's package 'generators'" in done.stderr
-
-
 @pytest.mark.parametrize("method", names("method"))
 def test_every_built_in_passes_the_checks(cli, method):
     status, output, error = cli("check", method, "replicates=1")

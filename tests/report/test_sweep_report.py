@@ -8,7 +8,7 @@ import pytest
 
 import harness
 from harness.report.text import latex_table
-from harness.sweep.folder.comparison import Comparison
+from harness.results.comparison import Comparison
 
 NET = "source,target,kind\nV,<b>,variant\n<b>,$x^$,gene\n$x^$,=A1,gene\n"
 QUIET = {"tracking": False, "report": False, "jobs": 1}

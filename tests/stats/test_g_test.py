@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from harness import Dataset
+from harness.association.discrete import Variables, filled_calls
 from harness.model import PackedGenotypes
-from harness.stats.discrete import Variables, filled_calls
 from harness.stats.g_test import conditional_tests, marginal_tests, trend_tests
 
 

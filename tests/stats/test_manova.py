@@ -4,7 +4,7 @@ import pytest
 from scipy.special import fdtrc
 
 import harness
-from harness.model.preparation import regress_out
+from harness.preparation.steps import regress_out
 from harness.stats.manova import critical_pillai, hotelling, manova
 
 

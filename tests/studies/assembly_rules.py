@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 
 import harness
-from methods.assembly import assemble, find_modules, learn_subnetworks, map_eqtls, ranking
+from harness.methods.assembly import assemble, find_modules, learn_subnetworks, map_eqtls, ranking
 
 SEEDS = {"cause": 100, "default": 200}
 REPLICATES, SIZES = 20, (57, 300)

@@ -6,7 +6,7 @@ import pytest
 from harness.sweep.execution.executors import open_executor
 from harness.sweep.planning.experiment import read_experiment
 from harness.sweep.planning.plan import make_plan
-from harness.sweep.run import run_plan
+from harness.workflows.run import run_plan
 
 
 @pytest.fixture(scope="module")

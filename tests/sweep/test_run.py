@@ -9,7 +9,7 @@ import pytest
 from pandas.testing import assert_frame_equal
 
 import harness
-from harness.sweep.folder import tables
+from harness.sweep.storage import tables
 
 GRID = "topology=m4,star,random data.n=50,80 method=mrpc,random replicates=30 seed=5"
 MINE = """

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from harness.sweep.tracking.tracker import DEFAULTS, local_uri
+from harness.tracking.tracker import DEFAULTS, local_uri
 from tests.sweep.waiting import PROGRAMS, free_port, listening, wait_until
 
 WORDS = "data.n=50,60 method=mrpc mrpc.fdr=0.01,0.05 replicates=5"

@@ -10,12 +10,12 @@ import numpy as np
 import pandas as pd
 
 from harness.analysis.markers.splits import Split, Tables, area_columns
+from harness.association.classifier import Classifier
+from harness.association.discrete import Variables
 from harness.errors import listing
 from harness.metrics.markers import held_out_area
 from harness.model import Dataset, Markers
 from harness.model.names import locate, pick
-from harness.stats.classifier import Classifier
-from harness.stats.discrete import Variables
 from harness.stats.g_test import conditional_tests
 
 MOST_GIVEN = 30  # members of the set to condition on; the subsets of more are too many

@@ -12,15 +12,15 @@ from numba.cpython.unsafe.numbers import trailing_zeros
 from scipy.special import betaln, logsumexp
 
 from harness.analysis.markers.splits import Tables, area_columns, held_out
+from harness.association.classifier import MOST_POINTS
+from harness.association.discrete import Variables
+from harness.association.quality import KEPT, failed_steps, missingness_tests
 from harness.errors import InputError
 from harness.model import Dataset
 from harness.model.names import pick
-from harness.stats.classifier import MOST_POINTS
 from harness.stats.delong import Area
-from harness.stats.discrete import Variables
 from harness.stats.jit import kernel
 from harness.stats.kernel_ridge import tuned_fit
-from harness.stats.quality import KEPT, failed_steps, missingness_tests
 
 THRESHOLDS = ("call_rate", "maf", "hwe", "hwe_samples")
 

@@ -11,13 +11,13 @@ import numpy as np
 import pandas as pd
 
 from harness.analysis.inference import run_method
+from harness.association.classifier import Classifier
 from harness.errors import Unsuitable
 from harness.metrics.markers import held_out_area, predictor_of
 from harness.model import Dataset, Markers
 from harness.model.names import locate
 from harness.plugins.method import Map, serial_map
 from harness.plugins.plugin import Configured
-from harness.stats.classifier import Classifier
 from harness.stats.delong import Area, roc_curve
 
 FEWEST_A_CLASS = 6

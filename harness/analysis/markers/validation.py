@@ -15,11 +15,11 @@ from harness.analysis.markers.splits import (
     curve_table,
     held_out,
 )
+from harness.association.classifier import Model
 from harness.errors import listing
 from harness.model import Dataset, Markers
 from harness.model.alleles import matched, values_of
 from harness.model.names import locate, pick
-from harness.stats.classifier import Model
 from harness.stats.delong import Area
 
 STABLE = 0.5  # the share of splits that select a stable variant

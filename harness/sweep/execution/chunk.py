@@ -57,3 +57,6 @@ class Fault(NamedTuple):
     method: int | None  # its place in the batch; None if the generator was running
     status: int
     message: str
+
+
+Outcome = list[Chunk] | Fault

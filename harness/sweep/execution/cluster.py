@@ -19,8 +19,7 @@ from typing import Any
 from harness.errors import InputError
 from harness.plugins.plugin import Configured
 from harness.plugins.sources import moved
-from harness.sweep.execution.chunk import Batch
-from harness.sweep.execution.executors import Outcome
+from harness.sweep.execution.chunk import Batch, Outcome
 from harness.sweep.execution.supervisor import Supervisor
 from harness.sweep.planning.cell import Cell
 from harness.sweep.planning.plan import RUNNER

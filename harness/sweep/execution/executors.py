@@ -9,10 +9,8 @@ from typing import Protocol
 from joblib import cpu_count
 
 from harness.errors import InputError
-from harness.sweep.execution.chunk import Batch, Chunk, Fault
+from harness.sweep.execution.chunk import Batch, Outcome
 from harness.sweep.execution.supervisor import Supervisor
-
-Outcome = list[Chunk] | Fault
 
 
 class Executor(Protocol):

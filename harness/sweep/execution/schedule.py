@@ -4,22 +4,19 @@ from __future__ import annotations
 
 import math
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from concurrent.futures import FIRST_COMPLETED, Future, wait
-from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from harness.errors import InputError
-from harness.sweep.execution.chunk import TIMEOUT, Batch, Chunk, Fault
-from harness.sweep.execution.executors import Executor, Outcome
-from harness.sweep.folder.store import ChunkStore
+from harness.sweep.execution.chunk import TIMEOUT, Batch, Chunk, Fault, Outcome
+from harness.sweep.execution.executors import Executor
 from harness.sweep.planning.plan import Plan, Unit
 from harness.terminal import warn
 
 BUDGET_SECONDS = 1.0  # the most work that a kill can lose, unless one replicate takes longer
-LONGEST_SPAN = 10_000
 ATTEMPTS_TO_START = 3
 
 
@@ -39,17 +36,6 @@ class Span(NamedTuple):
         return Batch(
             cell, methods, self.replicates, plan.seed, tuple(plan.metrics), timeout, budget
         )
-
-
-def missing_spans(plan: Plan, store: ChunkStore, timeout: float | None) -> Iterator[Span]:
-    """Methods that lack the same replicates share a span, so that each data set is made once."""
-    for units in plan.cells.values():
-        gaps = {unit: store.missing(unit.key, unit.replicates, timeout) for unit in units}
-        ends = {end for own in gaps.values() for gap in own for end in (gap.start, gap.stop)}
-        for start, stop in pairwise(sorted(ends)):
-            if lacking := tuple(unit for unit in units if any(start in gap for gap in gaps[unit])):
-                for first in range(start, stop, LONGEST_SPAN):
-                    yield Span(lacking, range(first, min(first + LONGEST_SPAN, stop)))
 
 
 def spread_out(spans: list[Span]) -> list[Span]:

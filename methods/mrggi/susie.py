@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from harness.stats.correlation import unit_rows
-from harness.stats.single_effect import update_effect
+from harness.stats.correlation import standardised
+
+from .single_effect import update_effect
 
 MOST_EFFECTS = 10
 MOST_SWEEPS = 100
@@ -31,7 +32,7 @@ def susie(
     variants: np.ndarray, traits: np.ndarray, allowed: np.ndarray | None = None
 ) -> list[FineMap]:
     """A fit for each row of `traits`, on the rows of `variants` that its row of `allowed` marks."""
-    units, n = unit_rows(variants), variants.shape[1]
+    units, n = standardised(variants), variants.shape[1]
     if allowed is None:
         allowed = np.ones((len(traits), len(units)), bool)
     centred = traits - traits.mean(axis=1, keepdims=True)

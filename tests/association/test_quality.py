@@ -4,7 +4,7 @@ import pytest
 from scipy.stats import chi2_contingency, false_discovery_control
 
 import harness
-from harness.stats.quality import hardy_weinberg, missingness_tests
+from harness.association.quality import hardy_weinberg, missingness_tests
 
 
 def test_hardy_weinberg_matches_plink(reference):

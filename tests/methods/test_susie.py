@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 import harness
-from harness.stats.susie import susie
+from harness.methods.mrggi.susie import susie
 
 CASES = ["independent", "ld", "monomorphic", "three_snps", "wide"]
 

@@ -14,6 +14,7 @@ import pyarrow.csv
 import pyarrow.parquet as pq
 import yaml
 
+import harness
 from harness.errors import InputError
 from harness.files.output import restored
 from harness.plugins.catalog import names, parse_yaml, read_conf
@@ -74,9 +75,7 @@ class Results:
     @property
     def leaderboard(self) -> pd.DataFrame:
         """A row per method, best first. A failed or skipped run earns the worst score."""
-        from harness.sweep.folder.comparison import Comparison
-
-        return Comparison(self).leaderboard
+        return harness.Comparison(self).leaderboard
 
     def table(self, name: str, columns: list[str] | None = None) -> pd.DataFrame:
         """One of the folder's Parquet tables: replicates, units, problems, scores or edges."""

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from harness import Dataset, InputError
-from harness.stats import classifier
-from harness.stats.classifier import Classifier, Model
+from harness.association import classifier
+from harness.association.classifier import Classifier, Model
 from harness.stats.kernel_ridge import PENALTIES, WIDTHS, cross_validated, deal_folds
 
 

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import platform
 import shlex
+from collections.abc import Iterable, Mapping
 from importlib.metadata import version
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import yaml
 
@@ -16,9 +17,6 @@ from harness.plugins.catalog import find, parse_yaml, spec_of
 from harness.plugins.python import LIVE
 from harness.sweep.planning.experiment import FORMAT, require_known_format
 from harness.sweep.planning.plan import Plan
-
-if TYPE_CHECKING:
-    from harness.sweep.folder.tables import Tables
 
 PACKAGES = ("mendelbench", "numpy", "scipy", "numba", "pandas", "pyarrow")
 
@@ -46,16 +44,20 @@ def earlier_config(folder: Path) -> dict[str, Any] | None:
 
 
 def write_config(
-    plan: Plan, folder: Path, command: str | None, tables: Tables | None = None
+    plan: Plan,
+    folder: Path,
+    command: str | None,
+    tasks: Iterable[str] = (),
+    inputs: Mapping[str, set[str]] | None = None,
 ) -> None:
-    """Without its `tables`, the sweep is recorded as unfinished."""
+    """Without the `inputs` that each method used, the sweep is recorded as unfinished."""
     added = {find("method", spec).name for spec in plan.experiment.added}
     methods = {
         unit.label: {
             "name": unit.method.plugin.name,
             "source": spec_of(unit.method.plugin),
             "options": dict(unit.method.options),
-            "inputs": sorted(tables.inputs[unit.label]) if tables else [],
+            "inputs": sorted(inputs[unit.label]) if inputs else [],
             "own": not unit.method.plugin.built_in,
             "added": unit.method.plugin.name in added,
         }
@@ -69,9 +71,9 @@ def write_config(
         "record": {
             "name": plan.experiment.name,
             "command": command or _repeating_command(plan, folder),
-            "finished": tables is not None,
+            "finished": inputs is not None,
             "seed": plan.seed,
-            "tasks": list(tables.tasks) if tables else [],
+            "tasks": list(tasks),
             "methods": methods,
             "versions": {"python": platform.python_version()} | {p: version(p) for p in PACKAGES},
         },

@@ -14,7 +14,7 @@ from harness.sweep.planning.plan import Plan, make_plan
 if TYPE_CHECKING:
     from harness.plugins.method import Map
     from harness.report.page import Page
-    from harness.sweep.folder.results import Results
+    from harness.results.folder import Results
 
 Size = TypeVar("Size")
 

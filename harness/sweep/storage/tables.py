@@ -14,9 +14,9 @@ import pyarrow.parquet as pq
 from harness.files.folders import written_atomically
 from harness.metrics.summary import Moments
 from harness.sweep.execution.chunk import FAILED, OK, SKIPPED, STATUSES, TIMEOUT, Chunk
-from harness.sweep.folder.labels import Labels
-from harness.sweep.folder.store import ChunkStore
 from harness.sweep.planning.plan import Plan, Unit
+from harness.sweep.storage.chunks import ChunkStore
+from harness.sweep.storage.labels import Labels
 
 BLOCK = 1 << 16  # rows. Blocks ignore where chunks end, so no sum depends on the scheduling.
 PROBLEM_COLUMNS = ("status", "count", "replicate", "message")

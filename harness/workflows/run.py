@@ -13,18 +13,14 @@ from harness.errors import InputError
 from harness.files.folders import claimed, remove_report, require_ours
 from harness.fingerprint import file_digest
 from harness.plugins.catalog import Spec, find
-from harness.sweep.execution.chunk import Chunk
+from harness.sweep.compute import compute
 from harness.sweep.execution.executors import Executor, open_executor
-from harness.sweep.execution.schedule import Schedule, Span, missing_spans
-from harness.sweep.execution.trial import FailureWatch, refuse_invalid_results, split_off_trial
-from harness.sweep.folder.record import earlier_config, write_config
-from harness.sweep.folder.store import ChunkStore
 from harness.sweep.planning.experiment import read_experiment
-from harness.sweep.planning.plan import Plan, Unit, make_plan
-from harness.terminal import progress_bar, warn
+from harness.sweep.planning.plan import Plan, make_plan
+from harness.sweep.storage.record import earlier_config
 
 if TYPE_CHECKING:
-    from harness.sweep.folder.results import Results
+    from harness.results.folder import Results
 
 
 def run(
@@ -84,25 +80,14 @@ def run_plan(
     earlier_config(folder)
     with claimed(folder, "run"), ExitStack() as stack:
         if tracking:
-            from harness.sweep.tracking.tracker import Tracker
+            from harness.tracking.tracker import Tracker
 
             tracker = stack.enter_context(closing(Tracker()))
-        store = ChunkStore(folder)
-        spans = list(missing_spans(plan, store, timeout))
-        for file in store.damaged:
-            warn(f"{file} is damaged; computing it again.")
         before = _reported_content(folder)
-        if not (folder / "config.yaml").exists():
-            write_config(plan, folder, command)
-        computed = _compute(plan, spans, store, executor, timeout)
+        computed = compute(plan, folder, executor, timeout, command)
 
-        from harness.sweep.folder.results import Results
-        from harness.sweep.folder.tables import Tables
+        from harness.results.folder import Results
 
-        write_config(plan, folder, command)
-        tables = Tables(plan, store)
-        tables.write(folder)
-        write_config(plan, folder, command, tables)
         if _reported_content(folder) != before:
             remove_report(folder)
         results = Results(folder)
@@ -120,26 +105,3 @@ def _reported_content(folder: Path) -> object:
     """What a report shows; while this stays the same, so may the report."""
     summary, config = folder / "summary.csv", earlier_config(folder) or {}
     return summary.exists() and file_digest(summary), config.get("record", {}).get("methods")
-
-
-def _compute(
-    plan: Plan, spans: list[Span], store: ChunkStore, executor: Executor, timeout: float | None
-) -> int:
-    """Returns the number of rows computed."""
-    rows = sum(span.rows for span in spans)
-    with progress_bar(plan.experiment.name, rows) as advance:
-        watch = FailureWatch()
-
-        def deliver(unit: Unit, chunk: Chunk) -> None:
-            store.add(unit.key, chunk, timeout)
-            watch.see(unit, chunk)
-            advance(len(chunk.statuses))
-
-        trial, rest = split_off_trial(spans)
-        tried: list[tuple[Unit, Chunk]] = []
-        Schedule(plan, trial, timeout, lambda *pair: tried.append(pair)).run(executor)
-        refuse_invalid_results(tried)
-        for unit, chunk in tried:
-            deliver(unit, chunk)
-        Schedule(plan, rest, timeout, deliver).run(executor)
-    return rows

@@ -11,11 +11,11 @@ import pandas as pd
 from harness.errors import InputError
 from harness.files.folders import claimed
 from harness.fingerprint import digest
-from harness.sweep.folder.labels import Labels
-from harness.sweep.folder.record import save_config
-from harness.sweep.folder.results import Results
+from harness.results.folder import Results
 from harness.sweep.planning.experiment import FORMAT
 from harness.sweep.planning.plan import method_labels
+from harness.sweep.storage.labels import Labels
+from harness.sweep.storage.record import save_config
 
 
 def combine(folders: list[Results], out: Path | None, command: str) -> Results:

@@ -42,7 +42,7 @@ class Tracker:
         self.folders: list[Path] = []
         self.succeeded = False
         self.process = subprocess.Popen(
-            [sys.executable, "-P", "-m", "harness.sweep.tracking.mirror"],
+            [sys.executable, "-P", "-m", "harness.tracking.mirror"],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             env=mlflow_environment(),

@@ -19,8 +19,8 @@ from mlflow.exceptions import MlflowException
 
 from harness.fingerprint import digest
 from harness.plugins.options import show
-from harness.sweep.folder.results import Results
-from harness.sweep.tracking.tracker import STORE, local_uri, tracking_uri
+from harness.results.folder import Results
+from harness.tracking.tracker import STORE, local_uri, tracking_uri
 
 EXPERIMENT = "mendelbench"
 MOST_CHILDREN = int(os.environ.get("MENDELBENCH_TRACKED_RUNS", 200))

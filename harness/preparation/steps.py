@@ -8,6 +8,7 @@ from harness.errors import InputError, Unsuitable, listing
 from harness.model.dataset import Dataset
 from harness.model.names import pick
 from harness.stats.columns import column_flaws
+from harness.stats.imputation import mean_filled
 from harness.stats.tails import correlation_p
 
 CIS_WINDOW = 1_000_000
@@ -176,19 +177,6 @@ def _with_values(
         return data.replace(phenotypes)
     genotypes = data.genotypes.T if genotypes is None else genotypes
     return data.replace(np.concatenate([genotypes, phenotypes]), packed=None)
-
-
-def mean_filled(variables: np.ndarray) -> np.ndarray:
-    """Each row's gaps hold its mean. A constant row stays exactly constant."""
-    missing = np.isnan(variables)
-    if not missing.any():
-        return variables
-    filled = np.where(missing, 0, variables)
-    means = filled.sum(axis=1) / np.maximum((~missing).sum(axis=1), 1)
-    means = np.fmax(means, np.fmin.reduce(variables, axis=1))
-    means = np.fmin(means, np.fmax.reduce(variables, axis=1))
-    np.copyto(filled, means[:, None], where=missing)
-    return filled
 
 
 def _basis(covariates: np.ndarray) -> np.ndarray:

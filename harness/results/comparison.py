@@ -12,7 +12,7 @@ from harness.errors import InputError, unknown
 from harness.metrics.mistakes import pair_outcomes
 from harness.metrics.summary import Z95
 from harness.metrics.verdict import Cell, contest, overall, penalised
-from harness.sweep.folder.results import Results
+from harness.results.folder import Results
 from harness.sweep.planning.plan import method_labels
 
 MOST_MISTAKES = 12

@@ -10,15 +10,16 @@ import numpy as np
 
 from harness.files.folders import require_ours
 from harness.plugins.options import show
-from harness.report.text import counted, duration
+from harness.sweep.compute import missing_spans
 from harness.sweep.execution.chunk import Fault
 from harness.sweep.execution.executors import Executor
-from harness.sweep.execution.schedule import Span, missing_spans, spread_out
-from harness.sweep.folder.record import earlier_config
-from harness.sweep.folder.store import ChunkStore
+from harness.sweep.execution.schedule import Span, spread_out
 from harness.sweep.planning.cell import Cell
 from harness.sweep.planning.plan import Plan
+from harness.sweep.storage.chunks import ChunkStore
+from harness.sweep.storage.record import earlier_config
 from harness.terminal import print_table
+from harness.text import counted, duration
 
 MOST_LISTED = 60
 PROBE_SECONDS, SLOWEST_CALL, PATIENCE = 0.02, 5.0, 5.0

@@ -5,7 +5,7 @@ import pytest
 
 import harness
 from harness import InputError
-from harness.files.study import Inputs, read_study
+from harness.files.inputs import Inputs, read_inputs
 
 NAMES = ["GTEX-1", "GTEX-2", "GTEX-3", "GTEX-4", "GTEX-5"]
 TRAITS = "sample,A,B\n" + "".join(f"{name},{i}.5,{i * i}.5\n" for i, name in enumerate(NAMES))
@@ -15,7 +15,7 @@ def read(flags=None, **contents):
     paths = {key: Path(f"{key}.csv") for key in {"phenotypes": TRAITS} | contents}
     for key, text in ({"phenotypes": TRAITS} | contents).items():
         paths[key].write_text(text)
-    data, notes = read_study(Inputs(**paths, **flags or {}))
+    data, notes = read_inputs(Inputs(**paths, **flags or {}))
     return data, " ".join(notes)
 
 

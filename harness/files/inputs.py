@@ -56,7 +56,7 @@ class Inputs:
         yield from self.positions
 
 
-def read_study(
+def read_inputs(
     inputs: Inputs, sets: Groups | None = None, genes: Collection[str] = ()
 ) -> tuple[Dataset, list[str]]:
     """The data, and a sentence on each thing done to read them.
@@ -78,7 +78,7 @@ def read_data(**inputs: Any) -> Dataset:
         elif key in (*TABLES, "instruments", "interactome", "modules") and value is not None:
             inputs[key] = Path(value)
     inputs.setdefault("use_status", not inputs.get("phenotypes"))
-    data, notes = read_study(Inputs(**inputs))
+    data, notes = read_inputs(Inputs(**inputs))
     warn("\n".join(notes))
     return data
 

@@ -8,8 +8,8 @@ import numpy as np
 from harness.errors import InputError, Unsuitable, listing
 from harness.model import Dataset, Positions
 from harness.model.names import VARIANT_SUFFIX, locate, pick, require_overlap
-from harness.model.preparation import mean_filled
-from harness.stats.correlation import unit_rows
+from harness.stats.correlation import standardised
+from harness.stats.imputation import mean_filled
 from harness.stats.manova import manova
 from harness.stats.spls import select
 
@@ -108,7 +108,9 @@ def _map_modules(task: tuple[np.ndarray, Positions, list[Any], int]) -> list[tup
     index = {name: row for row, name in enumerate(loci.names)}
     found = []
     for genes, variants in modules:
-        expression = unit_rows(rows[[index[gene] for gene in genes]])  # so that units do not count
+        expression = standardised(
+            rows[[index[gene] for gene in genes]]
+        )  # so that units do not count
         near = np.array([index[variant] for variant in variants], dtype=np.int64)
         region = Region(expression, rows[near], loci.chromosomes[near], loci.starts[near])
         found.append(pick(variants, _representatives(region, block)))

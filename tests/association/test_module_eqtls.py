@@ -5,8 +5,8 @@ from hypothesis import strategies as st
 from scipy.cluster.hierarchy import fcluster, linkage
 
 import harness
-from harness.stats import eqtls
-from harness.stats.eqtls import linkage_blocks, map_eqtls, members
+from harness.association import module_eqtls as eqtls
+from harness.association.module_eqtls import linkage_blocks, map_eqtls, members
 
 SMALL = "topology=pathway", "topology.genes=20", "topology.modules=4", "data.given=modules"
 

@@ -16,12 +16,12 @@ from harness.plugins.sources import BuiltIn
 from harness.report.closing import print_problems
 from harness.report.page import Page
 from harness.report.style import house_style
+from harness.results.folder import Results
 from harness.sweep.execution.executors import Executor
 from harness.sweep.execution.parallel import parallel_map
-from harness.sweep.folder.results import Results
 from harness.sweep.planning.plan import Plan
-from harness.sweep.run import run_plan
-from harness.sweep.study import Claim, Study
+from harness.workflows.run import run_plan
+from harness.workflows.study import Claim, Study
 
 
 @dataclass
@@ -48,7 +48,7 @@ class Reproduction:
 
         with claimed(folder, "reproduce"), house_style(), ExitStack() as stack:
             if self.tracking:
-                from harness.sweep.tracking.tracker import Tracker
+                from harness.tracking.tracker import Tracker
 
                 tracker = stack.enter_context(closing(Tracker()))
             page = Page(folder, conf["summary"], conf["citation"], self.report)

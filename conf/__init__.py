@@ -1,0 +1,1 @@
+"""A YAML file for each built-in topology, generator, method, task, experiment and paper."""

@@ -1,0 +1,1 @@
+"""Statistics of a data set that methods, generators, metrics and preparation share."""

@@ -1,0 +1,70 @@
+"""Compute the rows of a plan that its folder lacks, and write the folder's tables."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import pairwise
+from pathlib import Path
+
+from harness.sweep.execution.chunk import Chunk
+from harness.sweep.execution.executors import Executor
+from harness.sweep.execution.schedule import Schedule, Span
+from harness.sweep.execution.trial import FailureWatch, refuse_invalid_results, split_off_trial
+from harness.sweep.planning.plan import Plan, Unit
+from harness.sweep.storage.chunks import ChunkStore
+from harness.sweep.storage.record import write_config
+from harness.terminal import progress_bar, warn
+
+LONGEST_SPAN = 10_000
+
+
+def compute(
+    plan: Plan, folder: Path, executor: Executor, timeout: float | None, command: str | None
+) -> int:
+    """Returns the number of rows that had to be computed."""
+    store = ChunkStore(folder)
+    spans = list(missing_spans(plan, store, timeout))
+    for file in store.damaged:
+        warn(f"{file} is damaged; computing it again.")
+    if not (folder / "config.yaml").exists():
+        write_config(plan, folder, command)
+    _execute(plan, spans, store, executor, timeout)
+
+    from harness.sweep.storage.tables import Tables  # slow to import, so the work starts first
+
+    write_config(plan, folder, command)
+    tables = Tables(plan, store)
+    tables.write(folder)
+    write_config(plan, folder, command, tables.tasks, tables.inputs)
+    return sum(span.rows for span in spans)
+
+
+def missing_spans(plan: Plan, store: ChunkStore, timeout: float | None) -> Iterator[Span]:
+    """Methods that lack the same replicates share a span, so that each data set is made once."""
+    for units in plan.cells.values():
+        gaps = {unit: store.missing(unit.key, unit.replicates, timeout) for unit in units}
+        ends = {end for own in gaps.values() for gap in own for end in (gap.start, gap.stop)}
+        for start, stop in pairwise(sorted(ends)):
+            if lacking := tuple(unit for unit in units if any(start in gap for gap in gaps[unit])):
+                for first in range(start, stop, LONGEST_SPAN):
+                    yield Span(lacking, range(first, min(first + LONGEST_SPAN, stop)))
+
+
+def _execute(
+    plan: Plan, spans: list[Span], store: ChunkStore, executor: Executor, timeout: float | None
+) -> None:
+    with progress_bar(plan.experiment.name, sum(span.rows for span in spans)) as advance:
+        watch = FailureWatch()
+
+        def deliver(unit: Unit, chunk: Chunk) -> None:
+            store.add(unit.key, chunk, timeout)
+            watch.see(unit, chunk)
+            advance(len(chunk.statuses))
+
+        trial, rest = split_off_trial(spans)
+        tried: list[tuple[Unit, Chunk]] = []
+        Schedule(plan, trial, timeout, lambda *pair: tried.append(pair)).run(executor)
+        refuse_invalid_results(tried)
+        for unit, chunk in tried:
+            deliver(unit, chunk)
+        Schedule(plan, rest, timeout, deliver).run(executor)

@@ -1,1 +1,0 @@
-"""A results folder: write it, read it back, compare its methods, and merge it with others."""

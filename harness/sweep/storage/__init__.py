@@ -1,0 +1,1 @@
+"""Write a results folder: its chunks, its tables and its record."""
