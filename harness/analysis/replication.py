@@ -22,6 +22,7 @@ HEADINGS = ("source", "target", "given", "r", "second_r", "second_n", "p", "repl
 OF_THE_SAMPLES = (
     "sample_names",
     "group",
+    "sex",
     "group_inflation",
     "covariates",
     "covariate_names",

@@ -1,4 +1,4 @@
-"""Labels as numbers: genotypes, groups and categorical covariates."""
+"""Labels as numbers: genotypes and groups."""
 
 from __future__ import annotations
 
@@ -8,7 +8,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
-import pandas as pd
 
 from harness.errors import InputError, listing
 from harness.files.layout import MISSING
@@ -152,31 +151,3 @@ def group_of(labels: Sequence[str], column: str, level: str | None, notes: list[
     )
     notes.append("Cases or knock-outs: {}. Controls: {}.".format(*sides))
     return np.array([status.get(label, np.nan) for label in labels])
-
-
-def covariates_of(matrix: Matrix) -> pd.DataFrame:
-    """A categorical covariate becomes an indicator for each of its levels but the first."""
-    labels = (pd.Series(cells, name=name) for name, cells in matrix.traits.items())
-    # A strain or a donor that recurs is a factor, and not a second name for the sample.
-    parts = [_indicators(cells) for cells in labels if not cells.is_unique]
-    for column, (name, wordy) in enumerate(zip(matrix.columns, matrix.wordy)):
-        cells = pd.Series(matrix.text(column), name=name)
-        numeric = np.isfinite(matrix.values[:, column])
-        if not wordy or len(np.unique(matrix.values[numeric, column])) > 5:
-            parts.append(pd.DataFrame({name: matrix.select(np.array([column])).numbers()[:, 0]}))
-        elif cells.nunique() > max(len(cells) / 2, 2):
-            raise InputError(
-                f"{matrix.path}: {name} has {cells.nunique():,} different labels for "
-                f"{len(cells):,} samples, so it cannot be a covariate. Remove that column."
-            )
-        else:
-            parts.append(_indicators(cells))
-    if not parts:
-        raise InputError(f"{matrix.path} has no column of covariates.")
-    return pd.concat(parts, axis=1)
-
-
-def _indicators(labels: pd.Series) -> pd.DataFrame:
-    missing = labels.isin(MISSING)
-    levels = pd.get_dummies(labels.mask(missing), labels.name, "=", drop_first=True, dtype=float)
-    return levels.mask(missing, axis=0)

@@ -11,12 +11,12 @@ import numpy as np
 
 from harness.errors import InputError, listing, unknown
 from harness.files.codings import (
-    covariates_of,
     genotypes_of,
     group_of,
     lettered_columns,
     look_for_variants,
 )
+from harness.files.covariates import covariates_of
 from harness.files.genotypes import Genotypes, is_genotype_file, read_genotypes
 from harness.files.loci import joined, read_positions
 from harness.files.matching import keyed, match_samples, orient, respelled, sample_names
@@ -37,7 +37,7 @@ class Inputs:
 
     phenotypes: Path | None = None
     genotypes: Path | None = None
-    covariates: Path | None = None
+    covariates: Path | None = None  # or the names of columns, with commas between them
     samples: Path | None = None
     instruments: Path | None = None
     interactome: Path | None = None
@@ -52,8 +52,16 @@ class Inputs:
 
     @property
     def files(self) -> Iterator[Path]:
-        yield from (value for value in vars(self).values() if isinstance(value, Path))
+        given = vars(self) | ({"covariates": None} if self.covariate_columns else {})
+        yield from (value for value in given.values() if isinstance(value, Path))
         yield from self.positions
+
+    @property
+    def covariate_columns(self) -> list[str]:
+        """The columns that `covariates` names, if it is not a file."""
+        if self.covariates is None or self.covariates.is_file():
+            return []
+        return [name.strip() for name in str(self.covariates).split(",") if name.strip()]
 
 
 def read_inputs(
@@ -65,8 +73,11 @@ def read_inputs(
     """
     if not (inputs.phenotypes or inputs.genotypes):
         raise InputError("Give the data: --phenotypes FILE, --genotypes FILE or both.")
-    if inputs.samples and not inputs.group:
-        raise InputError("--samples needs --group COLUMN, to say which of its columns to use.")
+    if inputs.samples and not (inputs.group or inputs.covariate_columns):
+        raise InputError(
+            "--samples needs --group COLUMN or --covariates COLUMN,COLUMN, to say which of its "
+            "columns to use."
+        )
     return _Reader(inputs, sets or {}).read(genes)
 
 
@@ -75,6 +86,8 @@ def read_data(**inputs: Any) -> Dataset:
     for key, value in inputs.items():
         if key == "positions":
             inputs[key] = [*map(Path, [value] if isinstance(value, str | Path) else value)]
+        elif key == "covariates" and isinstance(value, list | tuple):
+            inputs[key] = Path(",".join(value))
         elif key in (*TABLES, "instruments", "interactome", "modules") and value is not None:
             inputs[key] = Path(value)
     inputs.setdefault("use_status", not inputs.get("phenotypes"))
@@ -101,6 +114,8 @@ class _Reader:
         group = self._group() if self.inputs.group else None
         if group is None and self.inputs.use_status:
             group = self.status
+        if self.inputs.covariates:
+            fields["covariates"] = self._covariates()
         traits, calls = self._columns()
         if traits:
             advice = " Name a column of groups with --group, or choose the columns with --only."
@@ -113,9 +128,7 @@ class _Reader:
                 ]
         elif cohort := self.cohort:
             fields |= {"genotypes": cohort.packed or cohort.genotypes, "alleles": cohort.alleles}
-            fields["variant_names"] = cohort.variant_names
-        if "covariates" in self.tables:
-            fields["covariates"] = covariates_of(self.tables["covariates"])
+            fields |= {"variant_names": cohort.variant_names, "sex": cohort.sex}
         if group is not None:
             fields["group"] = group == 1
         names = fields.get("phenotype_names", ()), fields.get("variant_names", ())
@@ -128,6 +141,8 @@ class _Reader:
     def _open(self, genes: Collection[str]) -> None:
         inputs = self.inputs
         paths = {key: path for key in TABLES if (path := getattr(inputs, key))}
+        if inputs.covariate_columns:
+            del paths["covariates"]
         own_format = None
         if inputs.genotypes and is_genotype_file(inputs.genotypes):
             own_format = read_genotypes(paths.pop("genotypes"))
@@ -135,6 +150,7 @@ class _Reader:
         mentioned = {*inputs.variants, *inputs.only, *genes, *_names(self.sets)}
         mentioned |= {*_names(self.instruments), *(n for p in self.positions for n in p.names)}
         mentioned |= {inputs.knockout or "", inputs.group or "", self._group_column[0]}
+        mentioned |= {*inputs.covariate_columns}
         self.tables = orient(
             {key: read[path] for key, path in paths.items()},
             mentioned,
@@ -162,6 +178,7 @@ class _Reader:
             sample_names=max(spellings, key=lambda names: len(respelled(names, others))),
             alleles=file.alleles,
             positions=file.positions,
+            sex=file.sex,
         )
         self.status = file.outcome
         shape = f"{len(file.samples):,} samples, {len(file.variants):,} variants"
@@ -186,25 +203,42 @@ class _Reader:
         column, _, level = (self.inputs.group or "").partition("=")
         return column, level or None
 
-    def _group(self) -> np.ndarray:
-        """The column is then no measurement, in whichever files have it."""
-        column, level = self._group_column
-        headings = [
-            name for table in self.tables.values() for name in (*table.traits, *table.columns)
-        ]
-        column, labels = respelled([column], headings).get(column, column), None
+    @property
+    def _headings(self) -> list[str]:
+        return [name for table in self.tables.values() for name in (*table.traits, *table.columns)]
+
+    def _claim(self, column: str) -> list[str] | None:
+        """A column's labels. It is then no measurement, in whichever files have it."""
+        column, labels = respelled([column], self._headings).get(column, column), None
         for key, table in self.tables.items():  # a sample sheet comes last, and wins
             if column in table.columns:
                 labels = table.text(table.columns.index(column))
                 self.tables[key] = table.select(np.flatnonzero(np.array(table.columns) != column))
             elif column in table.traits:
-                labels = table.traits[column]
+                labels = table.traits.pop(column)
+        return labels
+
+    def _group(self) -> np.ndarray:
+        column, level = self._group_column
+        labels = self._claim(column)
         if labels is None and self.status is not None and column == "PHENOTYPE" and not level:
             return self.status
         if labels is None:
-            known = self.tables["samples"].columns if self.inputs.samples else headings
+            known = self.tables["samples"].columns if self.inputs.samples else self._headings
             raise unknown("column for --group", column, known)
         return group_of(labels, column, level, self.notes)
+
+    def _covariates(self) -> Any:
+        if table := self.tables.get("covariates"):
+            columns = table.traits | {name: table.text(c) for c, name in enumerate(table.columns)}
+            return covariates_of(columns, table.path, self.notes, chosen=False)
+        columns = {}
+        for name in self.inputs.covariate_columns:
+            known = self.tables["samples"].columns if self.inputs.samples else self._headings
+            if (labels := self._claim(name)) is None:
+                raise unknown("file or column for --covariates", name, known)
+            columns[name] = labels
+        return covariates_of(columns, "--covariates", self.notes, chosen=True)
 
     def _columns(self) -> tuple[Matrix | None, Matrix | None]:
         """The phenotypes and the genotypes that are to be used."""

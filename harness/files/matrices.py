@@ -14,6 +14,7 @@ from harness.files.loci import CHROMOSOME, loci_of
 from harness.files.roles import SAMPLE_ID, is_id, roles_of, text_columns
 from harness.files.tables import SUMMARY_ROWS, Sheet, counts_rows, open_sheet, parse_numbers, plain
 from harness.model import Positions
+from harness.model.covariates import tidy_label
 from harness.model.names import numbered, pick
 
 TRUTHS = {"TRUE": "1", "True": "1", "true": "1", "FALSE": "0", "False": "0", "false": "0"}
@@ -83,7 +84,7 @@ class Matrix:
         cells = ["" if np.isnan(value) else f"{value:.15g}" for value in self.values[:, column]]
         if self.words is None:
             return cells
-        return [word or cell for word, cell in zip(self.words[:, column], cells)]
+        return [tidy_label(word or cell) for word, cell in zip(self.words[:, column], cells)]
 
     @property
     def wordy(self) -> np.ndarray:

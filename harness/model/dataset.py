@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from harness.errors import InputError, listing
-from harness.model.intake import Samples, named_matrix
+from harness.model.intake import Samples, named_matrix, numeric_covariates
 from harness.model.names import VARIANT_SUFFIX, locate, numbered, pick
 from harness.model.packed import PackedGenotypes
 from harness.model.positions import Positions
@@ -19,13 +19,15 @@ class Dataset:
     """Read-only arrays with samples in rows, and their names.
 
     Give DataFrames, which are matched by their index, or arrays, which are matched by position.
-    Either `phenotypes` or `genotypes` may be absent, and then has no columns.
+    Either `phenotypes` or `genotypes` may be absent, and then has no columns. In a DataFrame of
+    covariates, text and numbered batches are labels, and become indicators.
     """
 
     n: int
     phenotype_names: tuple[str, ...]
     variant_names: tuple[str, ...]
     group: np.ndarray | None = None  # true for cases or knock-outs
+    sex: np.ndarray | None = None  # as PLINK codes it: 1 male, 2 female; NaN where unknown
     knockout: str | None = None
     instruments: dict[str, tuple[str, ...]] | None = None  # each gene's cis variants
     positions: Positions | None = None
@@ -58,6 +60,7 @@ class Dataset:
         interactome: Any = None,
         modules: Mapping[str, Iterable[str]] | None = None,
         alleles: Any = None,
+        sex: Any = None,
     ) -> None:
         if phenotypes is None and genotypes is None:
             raise InputError("A Dataset needs phenotypes, genotypes or both.")
@@ -66,7 +69,8 @@ class Dataset:
             phenotypes=phenotypes,
             genotypes=genotypes,
             group=group,
-            covariates=covariates,
+            covariates=numeric_covariates(covariates),
+            sex=sex,
         )
         self.n = samples.count
         if samples.names is not None:
@@ -83,6 +87,8 @@ class Dataset:
 
         if group is not None:
             self.group = _frozen(samples.flags("group"))
+        if sex is not None:
+            self.sex = _frozen(named_matrix(samples, "sex", None, "sex")[0][:, 0].copy())
         if covariates is not None:
             values, self.covariate_names = named_matrix(samples, "covariates", None, "C")
             self.covariates = _frozen(np.array(values))
@@ -170,7 +176,7 @@ class Dataset:
         """These samples, given as a mask or as indices, which may repeat."""
         rows = np.arange(self.n)[samples]
         fields: dict[str, Any] = {"sample_names": pick(self.sample_names, rows)}
-        for key in ("group", "covariates"):
+        for key in ("group", "sex", "covariates"):
             if (values := getattr(self, key)) is not None:
                 fields[key] = _frozen(values[rows])
         if self.packed is not None:

@@ -8,6 +8,7 @@ import numpy as np
 from harness.errors import InputError, listing
 from harness.model.names import locate, numbered, unique_names
 from harness.model.packed import PackedGenotypes
+from harness.terminal import warn
 
 
 class Samples:
@@ -68,6 +69,20 @@ def named_matrix(
             f"These {what} hold infinite values: {listing(np.array(texts)[infinite])}."
         )
     return matrix, texts
+
+
+def numeric_covariates(covariates: Any) -> Any:
+    """A DataFrame's or a Series' labels as indicators. An array has no headings to go by."""
+    if not hasattr(covariates, "iloc"):
+        return covariates
+    from harness.model.covariates import coded_covariates
+
+    if hasattr(covariates, "to_frame"):
+        covariates = covariates.to_frame(covariates.name or "C1")
+    coded = coded_covariates(covariates)
+    if coded.identifiers:
+        warn(f"Left out of the covariates, as they name the samples: {listing(coded.identifiers)}.")
+    return coded.table
 
 
 def _names_samples(value: Any) -> bool:

@@ -17,6 +17,7 @@ from harness.files.genotypes.contents import (
     placed_variants,
     plink_outcome,
     plink_samples,
+    plink_sex,
 )
 from harness.model import Dataset, PackedGenotypes
 from harness.model.alleles import NO_ALLELE
@@ -26,7 +27,7 @@ MAGIC = b"\x6c\x1b\x01"
 TEXT, LABEL = pa.string(), pa.dictionary(pa.int32(), pa.string())
 BIM = {"chromosome": LABEL, "name": TEXT, "centimorgans": None, "position": pa.float64()}
 BIM |= {"counted": LABEL, "other": LABEL}
-FAM = {"family": TEXT, "person": TEXT, "father": None, "mother": None, "sex": None, "status": TEXT}
+FAM = {"family": TEXT, "person": TEXT, "father": None, "mother": None, "sex": TEXT, "status": TEXT}
 
 
 def read_bed(file: Path) -> Genotypes:
@@ -49,8 +50,8 @@ def read_bed(file: Path) -> Genotypes:
     bases = loci["position"].to_numpy().astype(np.int64)
     positions = placed_variants(bim, loci["name"].combine_chunks(), chromosomes, bases, alleles)
     values = PackedGenotypes.whole(codes, len(samples))
-    outcome = plink_outcome(status)
-    return Genotypes(values, samples, positions.names, alleles, positions, outcome, aliases)
+    outcome, sex = plink_outcome(status), plink_sex(people["sex"].to_pylist())
+    return Genotypes(values, samples, positions.names, alleles, positions, outcome, aliases, sex)
 
 
 def write_bed(data: Dataset, file: Path) -> None:

@@ -26,6 +26,7 @@ class Genotypes:
     positions: Positions | None = None
     outcome: np.ndarray | None = None  # 1 for a case, 0 for a control, NaN where unknown
     aliases: tuple[str, ...] | None = None  # the samples' other spelling: FID_IID, or IID
+    sex: np.ndarray | None = None  # 1 male, 2 female, NaN where unknown; None if no one's is known
 
 
 def plink_samples(
@@ -45,6 +46,12 @@ def plink_outcome(status: Sequence[str]) -> np.ndarray | None:
     if not {"1", "2"} <= set(codes) <= set(meanings):
         return None
     return np.array([meanings[code] for code in codes])
+
+
+def plink_sex(codes: Sequence[str]) -> np.ndarray | None:
+    meanings = {"1": 1.0, "m": 1.0, "male": 1.0, "2": 2.0, "f": 2.0, "female": 2.0}
+    sex = np.array([meanings.get(code.lower(), np.nan) for code in codes])
+    return None if np.isnan(sex).all() else sex
 
 
 def placed_variants(

@@ -14,6 +14,7 @@ from harness.files.genotypes.contents import (
     placed_variants,
     plink_outcome,
     plink_samples,
+    plink_sex,
     stacked,
 )
 from harness.model.alleles import NO_ALLELE
@@ -26,7 +27,7 @@ DIGITS = bytes.maketrans(b"012N" + bytes(range(4)), bytes([0, 1, 2, NO_CALL]) + 
 
 
 def read_raw(file: Path) -> Genotypes:
-    columns, (families, people, *_, status), rows = _read(file, RAW)
+    columns, (families, people, *_, sex, status), rows = _read(file, RAW)
     # --recode AD follows each variant with a dominance column.
     additive = [i for i, column in enumerate(columns) if not column.endswith("_HET")]
     if len(additive) < len(columns):
@@ -40,7 +41,8 @@ def read_raw(file: Path) -> Genotypes:
     alleles = np.array([part[1:] for part in parts], object)
     samples, aliases = plink_samples(file, families, people)
     values = stacked(file, rows, by_sample=True)
-    return Genotypes(values, samples, variants, alleles, None, plink_outcome(status), aliases)
+    outcome = plink_outcome(status)
+    return Genotypes(values, samples, variants, alleles, None, outcome, aliases, plink_sex(sex))
 
 
 def read_traw(file: Path) -> Genotypes:

@@ -1,0 +1,36 @@
+"""Covariates from a file of their own, or from named columns of the other files."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+
+import pandas as pd
+
+from harness.errors import InputError, listing
+from harness.files.layout import MISSING
+from harness.model.covariates import coded_covariates
+
+
+def covariates_of(
+    columns: Mapping[str, Sequence[str]], source: object, notes: list[str], chosen: bool
+) -> pd.DataFrame:
+    """From the cells of each column. One that the user has `chosen` by name is never left out."""
+    cells = pd.DataFrame(columns, dtype=object)
+    try:
+        table, levels, identifiers = coded_covariates(cells.mask(cells.isin(MISSING)))
+    except InputError as error:
+        raise InputError(f"{source}: {error}") from None
+    if identifiers and (chosen or not table.shape[1]):
+        raise InputError(
+            f"{source}: {listing(identifiers)} cannot be a covariate, because most samples have "
+            "a label of their own."
+        )
+    if not columns:
+        raise InputError(f"{source} has no column of covariates.")
+    if identifiers:
+        notes.append(
+            f"Left out of the covariates, as they name the samples: {listing(identifiers)}."
+        )
+    for name, labels in levels.items():
+        notes.append(f"The covariate {name} holds labels: {listing(labels, 8)}.")
+    return table
