@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from harness.association.robust import robust_correlation
 from harness.model import Correlations, Dataset
 from harness.stats.correlation import pearson
-from harness.stats.robust import robust_correlation
 
 
 def correlation_of(data: Dataset, *, variants: bool = True, beta: float = 0.0) -> np.ndarray:

@@ -171,15 +171,15 @@ def _split_values(values: np.ndarray, levels: int, words: int) -> tuple[np.ndarr
     octets = flags.view(np.uint64)
     packed = planes.reshape(count * levels, words).view(np.uint8)
     for row in range(count):
-        left = 0
+        others = 0
         for i in range(n):
-            left += values[row, i] == values[row, i]
+            others += values[row, i] == values[row, i]
         for level in range(levels):
             for i in range(n):
                 flags[i] = values[row, i] == level
             for byte in range(8 * words):  # each product gathers eight flags in its top byte
                 bits = octets[byte] * np.uint64(0x0102040810204080) >> np.uint64(56)
                 packed[row * levels + level, byte] = bits
-                left -= integer(octets[byte] * np.uint64(0x0101010101010101) >> np.uint64(56))
-        unmatched[row] = left
+                others -= integer(octets[byte] * np.uint64(0x0101010101010101) >> np.uint64(56))
+        unmatched[row] = others
     return planes, unmatched

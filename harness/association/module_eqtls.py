@@ -5,13 +5,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from harness.association.spls import select
 from harness.errors import InputError, Unsuitable, listing
 from harness.model import Dataset, Positions
 from harness.model.names import VARIANT_SUFFIX, locate, pick, require_overlap
 from harness.stats.correlation import standardised
 from harness.stats.imputation import mean_filled
 from harness.stats.manova import manova
-from harness.stats.spls import select
 
 Sets = Mapping[str, Sequence[str]]  # names, by the module or the gene that they belong to
 Map = Callable[[Callable[[Any], Any], Iterable[Any]], Iterable[Any]]

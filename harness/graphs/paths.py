@@ -1,8 +1,20 @@
 """Neighbours and directed paths."""
 
+from typing import NamedTuple
+
 import numpy as np
 
-from harness.stats.jit import kernel
+from harness.stats.jit import kernel, lean_kernel
+
+
+class Walk(NamedTuple):
+    """Arcs to follow: x leads to each of `nodes[starts[x]:starts[x + 1]]` that is `present`."""
+
+    starts: np.ndarray
+    nodes: np.ndarray
+    present: np.ndarray
+    seen: np.ndarray  # a search does not enter a node that is flagged here
+    queue: np.ndarray
 
 
 @kernel
@@ -25,20 +37,47 @@ def successors(marks: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 
 @kernel
+def new_walk(starts: np.ndarray, nodes: np.ndarray, present: np.ndarray) -> Walk:
+    count = len(starts) - 1
+    return Walk(starts, nodes, present, np.zeros(count, np.bool_), np.empty(count + 1, np.int64))
+
+
+@lean_kernel
+def visit(walk: Walk, source: int, goal: int) -> int:
+    """Flag the nodes that paths from `source` reach, until `goal` is one. Returns how many.
+
+    They are listed in `queue`, after the source.
+    """
+    starts, nodes, present, seen, queue = walk
+    queue[0], done, found = source, 0, 0
+    while done <= found:
+        x, done = queue[done], done + 1
+        for slot in range(starts[x], starts[x + 1]):
+            if present[slot] and not seen[nodes[slot]]:
+                found += 1
+                seen[nodes[slot]], queue[found] = True, nodes[slot]
+                if nodes[slot] == goal:
+                    return found
+    return found
+
+
+@lean_kernel
+def leads_to(walk: Walk, source: int, goal: int) -> bool:
+    """Whether a path leads from `source` to `goal`. The flags stay as they were."""
+    found = visit(walk, source, goal)
+    for i in range(found):
+        walk.seen[walk.queue[i + 1]] = False
+    return found > 0 and walk.queue[found] == goal
+
+
+@kernel
 def reachable(marks: np.ndarray) -> np.ndarray:
     """Whether a path of marks leads from x to y. A node on a cycle reaches itself."""
-    count = len(marks)
     starts, nodes = successors(marks)
-    reached = np.zeros((count, count), np.bool_)
-    stack = np.empty(count + 1, np.int64)
-    for source in range(count):
-        stack[0], height = source, 1
-        while height:
-            height -= 1
-            node = stack[height]
-            for slot in range(starts[node], starts[node + 1]):
-                if not reached[source, nodes[slot]]:
-                    reached[source, nodes[slot]] = True
-                    stack[height] = nodes[slot]
-                    height += 1
+    walk = new_walk(starts, nodes, np.ones(len(nodes), np.bool_))
+    reached = np.zeros(marks.shape, np.bool_)
+    for x in range(len(marks)):
+        for i in range(visit(walk, x, len(marks))):
+            y = walk.queue[i + 1]
+            reached[x, y], walk.seen[y] = True, False
     return reached

@@ -4,14 +4,13 @@ from typing import Any
 
 from llvmlite import ir
 from numba import types
-from numba.core import cgutils
 from numba.extending import intrinsic
 
-LANES = 8  # a bit set is a row of 64-bit words, whose number is a multiple of this
+LANES = 8  # a bit set is a row of 64-bit words, whose number is a positive multiple of this
 
 
 def words_for(bits: int) -> int:
-    return -(-bits // (64 * LANES)) * LANES
+    return -(-max(bits, 1) // (64 * LANES)) * LANES
 
 
 @intrinsic
@@ -33,15 +32,23 @@ def count_both(_typing: Any, left: Any, i: Any, right: Any, j: Any) -> Any:
 
         def call(name: str, result: Any, value: Any) -> Any:
             kind = ir.FunctionType(result, [vector])
-            function = cgutils.get_or_insert_function(builder.module, kind, f"{name}.v{LANES}i64")
+            function = builder.module.declare_intrinsic(f"{name}.v{LANES}i64", fnty=kind)
             return builder.call(function, [value])
 
-        totals = cgutils.alloca_once_value(builder, ir.Constant(vector, None))
-        with cgutils.for_range(builder, builder.udiv(words, word(LANES))) as loop:
-            a, b = (builder.load(builder.gep(row, [loop.index]), align=8) for row in rows)
-            counts = call("llvm.ctpop", vector, builder.and_(a, b))
-            builder.store(builder.add(builder.load(totals), counts), totals)
-        return call("llvm.vector.reduce.add", word, builder.load(totals))
+        entry, loop, done = builder.block, *(builder.append_basic_block() for _ in range(2))
+        builder.branch(loop)
+        builder.position_at_end(loop)
+        index, before = builder.phi(word), builder.phi(vector)
+        a, b = (builder.load(builder.gep(row, [index]), align=8) for row in rows)
+        totals = builder.add(before, call("llvm.ctpop", vector, builder.and_(a, b)))
+        following = builder.add(index, word(1))
+        for phi, initial, later in ((index, word(0), following), (before, vector(None), totals)):
+            phi.add_incoming(initial, entry)
+            phi.add_incoming(later, loop)
+        more = builder.icmp_unsigned("<", following, builder.udiv(words, word(LANES)))
+        builder.cbranch(more, loop, done)
+        builder.position_at_end(done)
+        return call("llvm.vector.reduce.add", word, totals)
 
     if left.layout == right.layout == "C" and left.ndim == right.ndim == 2:
         return types.int64(left, types.int64, right, types.int64), generate
@@ -58,7 +65,8 @@ def prefetch(_typing: Any, matrix: Any, row: Any, column: Any) -> Any:
         place = builder.gep(array.data, [builder.add(start, arguments[2])])
         flags = [ir.IntType(32)(flag) for flag in (0, 3, 1)]  # to read, to keep, and as data
         kind = ir.FunctionType(ir.VoidType(), [value.type for value in (place, *flags)])
-        function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
-        builder.call(function, [place, *flags])
+        builder.call(
+            builder.module.declare_intrinsic("llvm.prefetch.p0", fnty=kind), [place, *flags]
+        )
 
     return types.void(matrix, types.int64, types.int64), generate

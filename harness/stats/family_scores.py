@@ -57,23 +57,11 @@ def deal_score(products: np.ndarray, n: int, prior_size: float) -> Score:
     return _marginal_likelihood(products, n, prior_size, prior_size, prior)
 
 
-@kernel
-def restricted(score: Score, nodes: np.ndarray) -> Score:
-    """The same score over these nodes, numbered in this order."""
-    count = len(nodes)
-    matrix, offsets = np.empty((count, count)), np.empty(count)
-    for i in range(count):
-        offsets[i] = score.offsets[nodes[i]]
-        for j in range(count):
-            matrix[i, j] = score.matrix[nodes[i], nodes[j]]
-    return Score(matrix, offsets, score.constants, score.weights, score.volume)
-
-
 @lean_kernel
 def family_score(score: Score, y: int, parents: np.ndarray, size: int, work: np.ndarray) -> float:
     """Of y given the first `size` of `parents`. `work` is left as `residual` leaves it."""
-    left = residual(score.matrix, y, parents, size, work)
-    value = score.offsets[y] + score.constants[size] - score.weights[size] * math.log(left)
+    rss = residual(score.matrix, y, parents, size, work)
+    value = score.offsets[y] + score.constants[size] - score.weights[size] * math.log(rss)
     return value - score.volume * log_determinant(work, size) if score.volume else value
 
 

@@ -50,6 +50,12 @@ def lean_kernel(function: Function) -> Function:
     return _compile(function, _nrt=False, no_cpython_wrapper=True)
 
 
+class TypedGenerator(np.random.Generator):
+    """Tells numba its type, which otherwise takes a tenth of a small replicate to find."""
+
+    _numba_type_ = numba.typeof(np.random.default_rng(0))
+
+
 class CacheLocator(UserWideCacheLocator):
     """numba notices edits to a kernel's own file only; a folder per fingerprint covers its callees.
 

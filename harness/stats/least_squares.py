@@ -10,7 +10,7 @@ import math
 import numpy as np
 
 from harness.stats.correlation import ALIASED
-from harness.stats.jit import inline_kernel, lean_kernel
+from harness.stats.jit import inline_kernel, kernel, lean_kernel
 
 TINY = 1e-300
 
@@ -24,21 +24,36 @@ def cross_products(variables: np.ndarray) -> np.ndarray:
 
 @inline_kernel
 def extend(matrix: np.ndarray, node: int, nodes: np.ndarray, size: int, work: np.ndarray) -> float:
-    """Add `node` to a factor of `size` predictors, and return its residual on them.
+    """Add `node` to a factor of `size` predictors, and return its residual sum of squares (RSS).
 
-    The residual is on the matrix's scale, and never quite 0, so that its logarithm is finite.
+    The RSS is on the matrix's scale, and never quite 0, so that its logarithm is finite.
     """
-    left = matrix[node, node]
-    floor = ALIASED * left + TINY
+    rss = matrix[node, node]
+    floor = ALIASED * rss + TINY
     for i in range(size):
         value = matrix[nodes[i], node]
         for j in range(i):
             value -= work[i, j] * work[size, j]
         value *= work[i, i]
         work[size, i] = value
-        left -= value * value
-    work[size, size] = 1 / math.sqrt(left) if left > floor else 0.0
-    return max(left, floor)
+        rss -= value * value
+    work[size, size] = 1 / math.sqrt(rss) if rss > floor else 0.0
+    return max(rss, floor)
+
+
+@inline_kernel
+def extend_all(factor: np.ndarray, size: int, own: np.ndarray, scale: float, width: int) -> None:
+    """`extend` for `width` candidates at once, which vectorises. Each has a column of `factor`.
+
+    Row `size` comes in as their products with a new predictor, and leaves as their entries in the
+    factor. `own` holds that predictor's own entries, and `scale` is its inverted diagonal.
+    """
+    for j in range(size):
+        weight = own[j]
+        for c in range(width):
+            factor[size, c] -= weight * factor[j, c]
+    for c in range(width):
+        factor[size, c] *= scale
 
 
 @lean_kernel
@@ -53,7 +68,7 @@ def factorise(matrix: np.ndarray, nodes: np.ndarray, size: int, work: np.ndarray
 
 @lean_kernel
 def residual(matrix: np.ndarray, y: int, nodes: np.ndarray, size: int, work: np.ndarray) -> float:
-    """What the predictors leave of y: its residual sum of squares, if given cross-products."""
+    """Factor the predictors, and return y's RSS on them."""
     factorise(matrix, nodes, size, work)
     return extend(matrix, y, nodes, size, work)
 
@@ -76,3 +91,57 @@ def coefficients(work: np.ndarray, size: int, out: np.ndarray) -> None:
         for j in range(i + 1, size):
             value -= work[j, i] * out[j]
         out[i] = value * work[i, i]
+
+
+@inline_kernel
+def inverse_column(work: np.ndarray, size: int, j: int, column: np.ndarray) -> float:
+    """Write column j of the factor's inverse. Returns entry (j, j) of the products' inverse."""
+    total = 0.0
+    for i in range(j, size):
+        value = 1.0 if i == j else 0.0
+        for k in range(j, i):
+            value -= work[i, k] * column[k]
+        column[i] = value * work[i, i]
+        total += column[i] ** 2
+    return total
+
+
+@kernel
+def forward_select(
+    matrix: np.ndarray, y: int, pool: np.ndarray, given: int, ratios: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """Regress y on the first `given` of `pool`, and then add the best of the others in turn.
+
+    The k-th is added only if it divides the RSS by more than `ratios[k]`. Returns those added, and
+    the share of the final RSS that each member of the pool would still explain.
+    """
+    width, most = len(pool), min(given + len(ratios), len(pool))
+    factor, added = np.empty((most + 3, width)), np.empty(most - given, np.int64)
+    variances, covariances, shares = factor[-3], factor[-2], factor[-1]  # given the predictors
+    for c in range(width):
+        variances[c], covariances[c] = matrix[pool[c], pool[c]], matrix[y, pool[c]]
+    floor = ALIASED * matrix[y, y] + TINY
+    rss = max(matrix[y, y], floor)
+    for size in range(most + 1):
+        best, least = size, np.inf
+        for c in range(width):
+            if variances[c] <= ALIASED * matrix[pool[c], pool[c]] + TINY:
+                variances[c] = np.inf  # so that it explains nothing
+            trial = max(rss - covariances[c] ** 2 / variances[c], floor)
+            shares[c] = 1 - trial / rss
+            if size >= given and trial < least:
+                best, least = c, trial
+        if size >= given:
+            if size == most or not rss > ratios[size - given] * least:
+                break
+            added[size - given] = pool[best]
+        for c in range(width):
+            factor[size, c] = matrix[pool[best], pool[c]]
+        scale = 1 / math.sqrt(variances[best])
+        extend_all(factor, size, factor[:, best], scale, width)
+        slope = covariances[best] * scale
+        rss = max(rss - slope**2, floor)
+        for c in range(width):
+            variances[c] -= factor[size, c] ** 2
+            covariances[c] -= slope * factor[size, c]
+    return added[: size - given], shares

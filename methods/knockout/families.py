@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from harness.stats.jit import integer, kernel, lean_kernel
-from harness.stats.least_squares import coefficients, extend, factorise, residual
+from harness.stats.least_squares import coefficients, extend, residual
 
 SLOTS = 16  # parent sets remembered for each gene
 GOLDEN = -7046029254386353131  # 2⁶⁴/φ, which scatters a hash
@@ -63,20 +63,19 @@ def gains_slot(families: Families, y: int, members: np.ndarray) -> int:
 
     which = int(y == families.target)
     matrix, n = families.products[which], families.samples[which]
-    factorise(matrix, nodes, size, work)
-    left = extend(matrix, y, nodes, size, work)
+    rss = residual(matrix, y, nodes, size, work)
     for x in range(1, len(members)):
         gains[x] = -np.inf
         if x != y and not members[x] and size + 2 < n:
             nodes[size] = x
             extend(matrix, x, nodes, size, work)
-            ratio = left / extend(matrix, y, nodes, size + 1, work)
+            ratio = rss / extend(matrix, y, nodes, size + 1, work)
             gains[x] = n / 2 * math.log(ratio) - families.cost
     for i in range(size - 1, -1, -1):  # the last parent of `nodes` is the one left out
         nodes[i], nodes[size - 1] = nodes[size - 1], nodes[i]
         for j in range(i, size - 1):
             extend(matrix, nodes[j], nodes, j, work)
-        ratio = left / extend(matrix, y, nodes, size - 1, work)
+        ratio = rss / extend(matrix, y, nodes, size - 1, work)
         gains[nodes[size - 1]] = n / 2 * math.log(ratio) + families.cost
     return slot
 
@@ -96,8 +95,8 @@ def fit(families: Families, dag: np.ndarray) -> tuple[np.ndarray, np.ndarray, np
             size += dag[x, y]
         which = int(y == families.target)
         n = families.samples[which]
-        left = residual(families.products[which], y, parents, size, families.work)
-        scores[y] = -n / 2 * (1 + math.log(left / n)) - families.cost * (size + 1)
+        rss = residual(families.products[which], y, parents, size, families.work)
+        scores[y] = -n / 2 * (1 + math.log(rss / n)) - families.cost * (size + 1)
         coefficients(families.work, size, solved)
         gains = families.gains[y, gains_slot(families, y, members)]
         for i in range(size):

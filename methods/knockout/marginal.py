@@ -67,7 +67,7 @@ def marginal_ko(data: Dataset, *, fdr: float, cut: float | None, functional: boo
 
 
 def _fit(
-    wild: Moments, mutant: Moments, spent: int, inflation: float
+    wild: Moments, mutant: Moments, covariates: int, inflation: float
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """ln B, and the slope of each gene on the knocked-out one with its standard error."""
     total = wild.n + mutant.n
@@ -75,10 +75,10 @@ def _fit(
     xx = wild.xx + mutant.xx + weight * shift_x * shift_x
     xg = wild.xg + mutant.xg + weight * shift_x * shift_g
     gg = wild.gg + mutant.gg + weight * shift_g * shift_g
-    left = _unexplained(xx, xg, gg)
-    log_b = (total * np.log(left) - wild.n * np.log(_unexplained(wild.xx, wild.xg, wild.gg))) / 2
+    share = _unexplained(xx, xg, gg)
+    log_b = (total * np.log(share) - wild.n * np.log(_unexplained(wild.xx, wild.xg, wild.gg))) / 2
     widening = 1 + (inflation - 1) * weight * shift_g * shift_g / gg
-    return log_b, xg / gg, np.sqrt(widening * left * xx / gg / (total - 2 - spent))
+    return log_b, xg / gg, np.sqrt(widening * share * xx / gg / (total - 2 - covariates))
 
 
 def _unexplained(xx: np.ndarray, xg: np.ndarray, gg: np.ndarray) -> np.ndarray:
@@ -86,39 +86,41 @@ def _unexplained(xx: np.ndarray, xg: np.ndarray, gg: np.ndarray) -> np.ndarray:
     return np.where(xx > 0, np.maximum(1 - (xg / xx) * (xg / gg), ALIASED), 1.0)
 
 
-def _p_values(wild: Moments, mutant: Moments, spent: int, inflation: float) -> np.ndarray:
+def _p_values(wild: Moments, mutant: Moments, covariates: int, inflation: float) -> np.ndarray:
     """A gene that is not downstream has one distribution in both groups, however correlated.
 
     A knock-out moves a downstream gene's mean, or takes away some of its variance. The two tests
     are joined by Šidák's rule, with weights.
     """
-    df = wild.n + mutant.n - 2 - spent
+    df = wild.n + mutant.n - 2 - covariates
     variance = inflation * (wild.xx + mutant.xx) / df * (1 / wild.n + 1 / mutant.n)
     t = (mutant.x - wild.x) / np.sqrt(variance)
     means = np.log1p(-np.exp(log_t_tails(t, df)))  # this and the next are ln(1 − p)
-    left = _unexplained(wild.xx, wild.xg, wild.gg)
-    variances = np.log1p(-np.exp(_variance_test(wild, mutant, left, spent)))
+    share = _unexplained(wild.xx, wild.xg, wild.gg)
+    variances = np.log1p(-np.exp(_variance_test(wild, mutant, share, covariates)))
     joined = np.maximum(means / MEAN_SHARE, variances / (1 - MEAN_SHARE))
-    return -np.expm1(np.where(mutant.n > 1 + spent, joined, means))
+    return -np.expm1(np.where(mutant.n > 1 + covariates, joined, means))
 
 
 @kernel
-def _variance_test(wild: Moments, mutant: Moments, left: np.ndarray, spent: int) -> np.ndarray:
+def _variance_test(
+    wild: Moments, mutant: Moments, share: np.ndarray, covariates: int
+) -> np.ndarray:
     """ln p of the F test for a smaller variance in the knock-outs, made safe for heavy tails.
 
     As Box and Andersen (1955) proposed, the degrees of freedom shrink as the kurtosis grows. And
     a fall far beyond what the knocked-out gene explains, as to a detection limit, earns no more.
     Covariates are charged to the knock-outs, since they may have taken variance from those alone.
     """
-    tails = np.zeros(len(left))
-    for gene in range(len(left)):
+    tails = np.zeros(len(share))
+    for gene in range(len(share)):
         n, m, before, after = wild.n[gene], mutant.n[gene], wild.xx[gene], mutant.xx[gene]
-        if n > 1 and m > 1 + spent and before > 0:
+        if n > 1 and m > 1 + covariates and before > 0:
             kurtosis = (n + m + 2) * (wild.xxxx[gene] + mutant.xxxx[gene]) / (before + after) ** 2
             kept = min(2 / (kurtosis - 1), 1) / 2
-            after = max(after, SLACK * left[gene] * before * (m - 1 - spent) / (n - 1))
+            after = max(after, SLACK * share[gene] * before * (m - 1 - covariates) / (n - 1))
             x, y = after / (before + after), before / (before + after)
-            tails[gene] = log_beta_cdf(x, y, kept * (m - 1 - spent), kept * (n - 1))
+            tails[gene] = log_beta_cdf(x, y, kept * (m - 1 - covariates), kept * (n - 1))
     return tails
 
 

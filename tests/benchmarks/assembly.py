@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 import harness
-from harness.stats.spls import select
+from harness.association.spls import select
 from tests.benchmarks.timing import benchmark, mendelbench, r_code
 
 

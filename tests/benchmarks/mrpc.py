@@ -3,7 +3,7 @@
 import numpy as np
 
 import harness
-from harness.stats.robust import robust_correlation
+from harness.association.robust import robust_correlation
 from tests.benchmarks.timing import benchmark, listed, mendelbench
 
 BUSY = 0.5  # these peers were timed on a busier day

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from harness.graphs.hill_climbing import hill_climb, restart_climb
 from harness.graphs.paths import reachable
-from harness.stats.family_scores import bge_score, bic_score, deal_score, network_score, restricted
+from harness.stats.family_scores import bge_score, bic_score, deal_score, network_score
 from harness.stats.least_squares import cross_products
 
 SCORES = {
@@ -16,6 +16,10 @@ SCORES = {
     "deal_N10": lambda products, n: deal_score(products, n, 10.0),
 }
 EVERY_SCORE = [*SCORES.values(), bic_score]
+
+
+def restricted(score, nodes):
+    return score._replace(matrix=score.matrix[np.ix_(nodes, nodes)], offsets=score.offsets[nodes])
 
 
 @pytest.fixture(scope="module")

@@ -6,9 +6,9 @@ import pytest
 from scipy.stats import pearsonr
 
 import harness
+from harness.association.robust import robust_correlation
 from harness.stats.correlation import pearson
 from harness.stats.imputation import imputed
-from harness.stats.robust import robust_correlation
 
 METHODS = ["mrpc", "pc", "pc_conservative", "mmhc", "correlation"]
 

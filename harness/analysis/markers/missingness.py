@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
+import math
 import re
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
-from numba.cpython.unsafe.numbers import trailing_zeros
 from scipy.special import betaln, logsumexp
 
 from harness.analysis.markers.splits import Tables, area_columns, held_out
@@ -152,9 +152,9 @@ def _count_shared_gaps(
                 planes[row, 0, word] | planes[row, 1, word] | planes[row, 2, word]
             )
             while gaps:
-                lacking[count] = sample_at[64 * word + np.int64(trailing_zeros(gaps))]
-                gaps &= gaps - np.uint64(1)
-                count += 1
+                others = gaps & (gaps - np.uint64(1))  # all but the lowest bit
+                lacking[count] = sample_at[64 * word + math.frexp(float(gaps - others))[1] - 1]
+                gaps, count = others, count + 1
         for a in range(count):
             for b in range(count):
                 shared[lacking[a], lacking[b]] += 1

@@ -4,14 +4,9 @@ import hashlib
 from typing import Any
 
 import numpy as np
-from numba import typeof
 from numpy.random.bit_generator import ISpawnableSeedSequence
 
-
-class Generator(np.random.Generator):
-    """Tells numba its type, which otherwise takes a tenth of a small replicate to find."""
-
-    _numba_type_ = typeof(np.random.default_rng(0))
+from harness.stats.jit import TypedGenerator
 
 
 class Streams(ISpawnableSeedSequence):
@@ -21,7 +16,7 @@ class Streams(ISpawnableSeedSequence):
         self._key = repr(key).encode()
         self._state, self._spawned = 0, 0
         self._bits = np.random.PCG64(self)  # type: ignore[arg-type]
-        self._rng = Generator(self._bits)
+        self._rng = TypedGenerator(self._bits)
 
     def rng(self, replicate: int) -> np.random.Generator:
         """The generator at the start of this replicate's stream. It serves until the next call."""
@@ -39,7 +34,7 @@ class Streams(ISpawnableSeedSequence):
         return np.random.SeedSequence(self._state).generate_state(n_words, dtype)
 
     def spawn(self, n_children: int) -> list[Any]:
-        """So that `rng.spawn` keeps the promise too."""
+        """The streams from `rng.spawn` also depend on the key and the replicate alone."""
         parent = np.random.SeedSequence(self._state, n_children_spawned=self._spawned)
         self._spawned += n_children
         return parent.spawn(n_children)

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from harness.stats.spls import _median_size, prediction_errors, select, sparse_pls
+from harness.association.spls import _median_size, prediction_errors, select, sparse_pls
 
 
 @pytest.fixture(scope="module")

@@ -122,21 +122,21 @@ def _path(
     q, p = products.shape
     path = np.zeros((components, p, q))
     active, chosen, size = np.empty(p, np.int64), np.zeros(p, np.bool_), 0
-    left = products.copy()  # of the residuals with x
+    residual_products = products.copy()  # with x
     for step in range(components):
-        direction = _direction(left, eta)
+        direction = _direction(residual_products, eta)
         for j in range(p):
             if direction[j] != 0 and not chosen[j]:
                 chosen[j], active[size] = True, j
                 size += 1
         scores, loadings = _simpls(x, products, active[:size], min(step + 1, size), path[step])
         if step + 1 < components:
-            along, left = _products(scores, x), products.copy()
+            along, residual_products = _products(scores, x), products.copy()
             for k in range(len(scores)):
                 for g in range(q):
                     loading = loadings[k, g]
                     for j in range(p):
-                        left[g, j] -= loading * along[k, j]
+                        residual_products[g, j] -= loading * along[k, j]
     return path
 
 
