@@ -9,6 +9,7 @@ import numpy as np
 
 from harness.errors import InputError
 from harness.model import Dataset, Graph
+from harness.model.names import pick
 from harness.stats.imputation import mean_filled
 
 LEAST_MAF = 0.05
@@ -53,6 +54,32 @@ def real_genotypes(file: str, graph: Graph, n: int, rng: np.random.Generator) ->
                 f"each other for the topology's {len(graph.variants):,}."
             )
     return values
+
+
+def common_stretches(
+    file: str, rng: np.random.Generator, n: int, count: int, width: int
+) -> tuple[np.ndarray, tuple[str, ...]]:
+    """The calls and names of up to `count` random stretches of `width` common variants.
+
+    They keep the file's order. Samples repeat only if the file has too few.
+    """
+    cohort, _ = _cohort(file, Path(file).stat().st_mtime_ns)
+    samples = rng.choice(cohort.n, n, replace=n > cohort.n)
+    total, found = len(cohort.variant_names), list[np.ndarray]()
+    span = min(max(total // count, width), STRETCH)
+    for start in rng.permutation(total // span) * span:
+        variants = start + np.arange(span)
+        common = variants[_common(_calls(cohort, samples, variants))]
+        if len(common) >= width:
+            found.append(common[:width])
+        if len(found) == count:
+            break
+    if not found:
+        raise InputError(
+            f"data.genotypes: {Path(file).name} has no stretch of {width} common variants."
+        )
+    variants = np.sort(np.concatenate(found))
+    return _calls(cohort, samples, variants), pick(cohort.variant_names, variants)
 
 
 @lru_cache(maxsize=1)

@@ -1,0 +1,34 @@
+_target_: harness.generators.eqtl.eqtl
+check: harness.generators.eqtl.check
+summary: An expression study with hidden factors, weak cis effects and regulators that act through their activity
+task: network
+topology: regulome
+options:
+  preset: {default: human, choices: [human, cross, compendium], help: "the real study to resemble; it gives a value to each option below that you leave unset"}
+  n: {default: null, type: int, min: 10, max: 1000000, help: samples}
+  signal: {default: null, type: float, min: 0, max: 100, help: "the typical effect of a regulator's activity, in standard deviations"}
+  hidden_activity: {default: null, type: float, min: 0, below: 1, help: "the share of a regulator's activity that its true level does not show, on average"}
+  protein_variants: {default: null, type: float, min: 0, max: 1, help: the share of regulators with a variant that changes their activity and not their level}
+  cis: {default: null, type: float, min: 0, max: 0.9, help: "the mean share of a gene's variance that its cis variants explain, before regulation is added"}
+  eqtl_regulators: {default: null, type: float, min: 0, max: 1, help: the share of regulators that were picked for having a cis effect in the top fifth}
+  factors: {default: null, type: int, min: 1, max: 1000, help: hidden factors that act on every gene}
+  factor_share: {default: null, type: float, min: 0, below: 1, help: "the factors' share of a gene's variance, before cis effects and regulation are added"}
+  factor_decay: {default: null, type: float, min: 0, max: 10, help: "the variance of factor k is proportional to k to the minus this power"}
+  technical: {default: null, type: float, min: 0, max: 1, help: the share of factors that affect only the measurement; the others pass through the network}
+  batches: {default: null, type: float, min: 0, max: 1, help: the share of technical factors that take two values}
+  skew: {default: null, type: float, min: 0, max: 20, help: the skewness of the biological factors}
+  heritable: {default: null, type: float, min: 0, max: 1, help: the mean share of a biological factor that one marker explains}
+  unmeasured: {default: null, type: float, min: 0, max: 100, help: "unmeasured regulators of each gene, on average"}
+  unmeasured_signal: {default: null, type: float, min: 0, max: 100, help: the typical effect of an unmeasured regulator}
+  hotspots: {default: null, type: float, min: 0, max: 1, help: "the share of unmeasured regulators with a major variant, which makes a trans hotspot"}
+  population: {default: null, type: str, choices: [outbred, cross, none], help: "short blocks of linkage, a haploid cross with long ones, or no genotypes"}
+  genotypes: {default: null, type: file, help: "draw the markers from this real cohort, in place of population"}
+  ancestries: {default: null, type: int, min: 1, max: 100, help: hidden populations among outbred samples}
+  stratification: {default: null, type: float, min: 0, below: 1, help: "the Fst of those populations, which differ in every gene too"}
+  repeats: {default: null, type: float, min: 1, max: 1000, help: "samples of each individual or condition, on average"}
+  measurement_error: {default: null, type: float, min: 0, below: 1, help: the share of a gene's own noise that is error of measurement}
+  quality: {default: null, type: float, min: 0, max: 3, help: "how much that error differs between samples, as the standard deviation of its log"}
+  spread: {default: null, type: float, above: 0, max: 3, help: "a typical gene's standard deviation in log2 units, before cis effects and regulation are added"}
+  assay: {default: null, type: str, choices: [counts, array], help: "negative-binomial read counts, or log2 intensities"}
+  depth: {default: null, type: float, above: 0, max: 1000000, help: the median count of an expressed gene}
+  silent: {default: null, type: float, min: 0, max: 1, help: the share of genes whose counts are near zero}
