@@ -185,7 +185,7 @@ def _show(
     for panel, metric in zip(axes[0], METRICS):
         rows = results.summary[results.summary["metric"] == metric]
         harness.draw_lines(panel, rows, "data.n", styles)
-        panel.set(title=results.describe(metric)["label"], xlabel="Simulated samples")
+        panel.set(title=results.describe(metric).label, xlabel="Simulated samples")
         panel.set_ylim((None, 1) if metric == "concordance" else (0, None))
     harness.add_legend(figure, styles)
     study.page.figure(figure, name, "Simulated pathways of 147 genes; bands are 95% intervals.")

@@ -78,7 +78,7 @@ def _add_table(page: harness.Page, results: harness.Results, metric: str) -> Non
         for row in means.to_dict("records")
     ]
     table = means.assign(cell=cells).pivot_table(metric, "method", "cell", sort=False)
-    page.table(table.reset_index(), metric, f"{results.describe(metric)['label']}: the mean.")
+    page.table(table.reset_index(), metric, f"{results.describe(metric).label}: the mean.")
 
 
 def _draw_panels(
@@ -91,7 +91,7 @@ def _draw_panels(
 ) -> None:
     if summary.empty or not {x, across} <= set(summary.columns):
         return
-    styles, label = harness.method_styles(results.methods), results.describe(metric)["label"]
+    styles, label = harness.method_styles(results.methods), results.describe(metric).label
     groups = summary[summary["metric"] == metric].groupby(across, sort=False)
     figure, axes = harness.new_figure(1, len(groups), (3.0, 2.6), sharey=True)
     for panel, (value, rows) in zip(axes.flat, groups):

@@ -42,15 +42,15 @@ def add_figures(page: harness.Page, results: harness.Results) -> None:
         for panel in axes.flat[len(swept) :]:
             panel.set_axis_off()
         for panel in axes[:, 0]:
-            panel.set_ylabel(about["label"])
+            panel.set_ylabel(about.label)
         harness.add_legend(figure, styles)
-        caption = f"{about['label']} ({about['help']}), with 95% Monte Carlo intervals."
+        caption = f"{about.label} ({about.help}), with 95% Monte Carlo intervals."
         page.figure(figure, f"robustness_{metric}", caption)
         if metric == RANKED_BY:
             page.table(
                 _losses(summary[mildest.all(axis=1)], sweeps),
                 "robustness",
-                f"{about['label']} on clean data, and its change at each violation's worst level.",
+                f"{about.label} on clean data, and its change at each violation's worst level.",
             )
 
 

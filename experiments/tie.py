@@ -71,7 +71,7 @@ def scaling(study: harness.Study) -> None:
         for panel, count in zip(panels, counts):
             chosen = rows[(rows["metric"] == metric) & (rows["data.snps"] == count)]
             harness.draw_lines(panel, chosen, "data.n", styles)
-        panels[0].set_ylabel(results.describe(metric)["label"])
+        panels[0].set_ylabel(results.describe(metric).label)
     for top, bottom, count in zip(axes[0], axes[-1], counts):
         top.set_title(f"{count:,} SNPs")
         bottom.set_xlabel("Samples")

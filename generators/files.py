@@ -14,7 +14,8 @@ from harness.files.inputs import Inputs, read_inputs
 from harness.files.networks import read_truth, truth_among
 from harness.model import Dataset, Truth
 from harness.model.names import locate, pick
-from harness.preparation import steps as preparation
+from harness.preparation.pipeline import Preparation
+from harness.preparation.requirements import Requirements
 
 FILES = ("phenotypes", "genotypes", "covariates", "instruments", "interactome", "samples")
 
@@ -22,14 +23,13 @@ FILES = ("phenotypes", "genotypes", "covariates", "instruments", "interactome", 
 def files(
     rng: np.random.Generator, *, n: int | None, share: float, **options: Any
 ) -> tuple[Dataset, Truth]:
-    """Samples are drawn without replacement: a repeated sample would make every test too bold."""
+    """The data as they were read. Samples are drawn without replacement, since a repeated sample
+    would make every test too bold."""
     data, truth = _benchmark(options)
     count = _count(data, n, share)
     if count < data.n:
         data = data.take(np.sort(rng.choice(data.n, count, replace=False)))
-    if data.covariates is not None:
-        data = preparation.regress_out(data, [], genotypes=True)
-    return data if options["all_variants"] else preparation.merge_twins(data, []), truth
+    return data, truth
 
 
 def check(*, n: int | None, share: float, **options: Any) -> None:
@@ -61,9 +61,6 @@ def _load(
     partial: bool | str,
     genes: int | None,
     positions: tuple[str, ...],
-    inverse_normal: bool,
-    all_variants: bool,
-    cis_window: int,
     **others: Any,
 ) -> tuple[Dataset, Truth]:
     reference = read_truth(truth)
@@ -72,23 +69,15 @@ def _load(
     data, notes = read_inputs(inputs, genes=reference.graph.genes)
     covered = None if partial == "auto" else bool(partial)
     reference = truth_among(reference, data, notes, bool(inputs.only), covered)
-    data = preparation.complete_covariates(data, notes)
-    if inverse_normal:
-        data = preparation.inverse_normal(data, notes)
-    if not all_variants and preparation.has_loci(data):
-        data = preparation.lead_variants(data, notes, cis_window)
     if genes is not None and genes < len(data.phenotype_names):
         data = data.select(data.variant_names + _fewer_genes(data, reference, genes))
         reference = truth_among(reference, data, notes, chosen=False, partial=False)
-    if not all_variants and data.instruments:
-        data = preparation.instruments_alone(data, notes)
-    if data.variant_names:
-        data = preparation.fill_genotypes(data, notes)
     return data, reference
 
 
 def _fewer_genes(data: Dataset, truth: Truth, count: int) -> tuple[str, ...]:
     """Regulators, up to half, then the other genes that vary most. Instruments come first."""
+    data = Preparation().apply(data, Requirements(uses=("genotypes", "covariates")), [])
     graph, names = truth.graph, data.phenotype_names
     ranked = pick(names, np.argsort(-np.nanvar(data.phenotypes, axis=0), kind="stable"))
     sources, instruments = {*pick(graph.names, graph.sources)}, data.instruments or {}

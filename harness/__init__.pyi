@@ -1,7 +1,4 @@
 from .analysis.clusters import find_clusters as find_clusters
-from .analysis.evidence import assess as assess
-from .analysis.inference import infer as infer
-from .analysis.markers import evaluate_markers as evaluate_markers
 from .errors import InputError as InputError
 from .errors import Unsuitable as Unsuitable
 from .files.inputs import read_data as read_data
@@ -26,6 +23,10 @@ from .report.style import new_figure as new_figure
 from .report.style import use_log_scale as use_log_scale
 from .results.comparison import Comparison as Comparison
 from .results.folder import Results as Results
+from .workflows.infer import assess as assess
+from .workflows.infer import evaluate_markers as evaluate_markers
+from .workflows.infer import infer as infer
+from .workflows.infer import prepare as prepare
 from .workflows.run import run as run
 from .workflows.simulate import simulate as simulate
 from .workflows.study import Study as Study

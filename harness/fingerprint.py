@@ -56,6 +56,10 @@ def local_modules(
         if (path := pending.pop()) in sources or any(map(path.is_relative_to, ignored)):
             continue
         sources[path] = path.read_bytes()
+        if root and root in path.parents[1:]:  # importing it runs its packages' own code
+            pending += filter(
+                Path.is_file, (up / "__init__.py" for up in path.parents if root in up.parents)
+            )
         for level, module in _imports(sources[path]):
             parts = module.split(".")
             if root and not level and parts[0] == "harness":
@@ -65,6 +69,14 @@ def local_modules(
             base = path.parents[level - 1] if level else root
             pending += filter(None, (module_file(".".join(parts[:d]), base) for d in depths))
     return sources
+
+
+def import_root(file: Path) -> Path:
+    """The folder that a user's file imports from: its own, or the one that holds its package."""
+    if not (level := max((level for level, _ in _imports(file.read_bytes())), default=0)):
+        return file.parent
+    above = file.parents[min(level, len(file.parents) - 1) :]
+    return next((folder for folder in above if not (folder / "__init__.py").is_file()), above[-1])
 
 
 @cache

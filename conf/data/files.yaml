@@ -2,6 +2,7 @@ _target_: harness.generators.files.files
 check: harness.generators.files.check
 summary: Your own data and a reference network, subsampled for error bars
 task: network
+raw: true
 options:
   phenotypes: {default: null, type: file, required: true, help: expression or other traits}
   truth: {default: null, type: file, required: true, help: the reference network}
@@ -19,6 +20,6 @@ options:
   partial: {default: auto, type: bool, words: [auto], help: "score only pairs that start at one of the reference's regulators"}
   share: {default: 0.8, above: 0, max: 1, help: the share of the samples in each replicate}
   n: {default: null, type: int, min: 5, help: "samples in each replicate, in place of share"}
-  inverse_normal: {default: false, help: turn phenotypes into normal quantiles}
-  all_variants: {default: false, help: "keep every variant, and not only instruments or lead cis variants"}
-  cis_window: {default: 1000000, min: 0, help: "bases around a gene in which to find its lead variant"}
+  inverse_normal: {default: false, preparation: true, help: turn phenotypes into normal quantiles}
+  all_variants: {default: false, preparation: true, help: "keep every variant, and not only instruments or lead cis variants"}
+  cis_window: {default: 1000000, preparation: true, min: 0, help: "bases around a gene in which to find its lead variant"}

@@ -2,7 +2,8 @@ _target_: harness.methods.assembly.assembly
 summary: One large network from the votes of Bayesian networks on pairs of gene modules and their eQTLs
 task: network
 colour: red
-needs: [phenotypes, interactome|modules]
+needs: [phenotypes]
+needs_one_of: [interactome, modules]
 uses: [genotypes, group, positions, instruments]
 tolerates: [missing_genotypes, constant, duplicate]
 report: harness.methods.assembly.figures.add_assembly

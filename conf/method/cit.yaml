@@ -1,7 +1,7 @@
 _target_: harness.methods.trios.cit.cit
 summary: The causal inference test of mediation, for each gene with a variant (Millstein et al. 2009)
 task: network
-paths: true
+effects: total
 colour: wine
 needs: [phenotypes, genotypes]
 uses: [instruments]

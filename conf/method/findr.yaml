@@ -1,7 +1,7 @@
 _target_: harness.methods.trios.findr.findr
 summary: Five likelihood-ratio tests of a gene, its best eQTL and each target (Wang & Michoel 2017)
 task: network
-paths: true
+effects: total
 colour: olive
 needs: [phenotypes, genotypes]
 uses: [instruments]

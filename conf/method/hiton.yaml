@@ -2,7 +2,8 @@ _target_: harness.methods.markers.hiton.hiton
 summary: "Semi-interleaved HITON-PC: one minimal set of variants that predicts the outcome (Aliferis et al. 2010)"
 task: markers
 colour: orange
-needs: [genotypes|phenotypes, group]
+needs: [group]
+needs_one_of: [genotypes, phenotypes]
 tolerates: [missing, constant, duplicate]
 discrete_genotypes: true
 options:

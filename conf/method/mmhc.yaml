@@ -12,4 +12,4 @@ options:
   subsets: {default: 1024, min: 1, max: 1000000000, help: "the most conditioning sets tried for each new neighbour, smallest first"}
   restarts: {default: 0, min: 0, help: further climbs from disturbed copies of the best graph}
   beta: {default: 0.0, min: 0, max: 1, help: "robust correlation's tuning: 0 is Pearson's, and 0.005 withstands outliers"}
-  impute: {default: false, help: "fill in missing values by chained equations, and keep their samples"}
+  impute: {default: false, preparation: true, help: "fill in missing values by chained equations, and keep their samples"}

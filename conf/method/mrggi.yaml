@@ -3,7 +3,7 @@ check: harness.methods.mrggi.check
 summary: Mendelian randomisation between every two genes, robust to confounding (Oh, Jung & Joo 2024)
 task: network
 colour: indigo
-paths: true
+effects: total
 needs: [phenotypes, genotypes]
 uses: [instruments, positions]
 tolerates: [constant, duplicate, missing_genotypes]

@@ -10,4 +10,4 @@ options:
   fdr: {default: 0.05, above: 0, below: 1, help: "the false discovery rate, or with control=none each test's level"}
   control: {default: lond, choices: [lond, addis, none], help: how each test's level is set}
   beta: {default: 0.0, min: 0, max: 1, help: "robust correlation's tuning: 0 is Pearson's, and 0.005 withstands outliers"}
-  impute: {default: false, help: "fill in missing values by chained equations, and keep their samples"}
+  impute: {default: false, preparation: true, help: "fill in missing values by chained equations, and keep their samples"}

@@ -15,4 +15,4 @@ options:
   undecided: {default: drop, choices: [drop, undirected, force], help: what becomes of a pair that reaches neither score}
   model_df: {default: false, help: "test each CPA model on its own degrees of freedom, not on 1 as the authors' script does"}
   beta: {default: 0.0, min: 0, max: 1, help: "robust correlation's tuning: 0 is Pearson's, and 0.005 withstands outliers"}
-  impute: {default: false, help: "fill in missing values by chained equations, and keep their samples"}
+  impute: {default: false, preparation: true, help: "fill in missing values by chained equations, and keep their samples"}

@@ -2,7 +2,8 @@ _target_: harness.methods.markers.tie.tie
 summary: "TIE*: every minimal set of variants that predicts the outcome (Alekseyenko et al. 2011)"
 task: markers
 colour: blue
-needs: [genotypes|phenotypes, group]
+needs: [group]
+needs_one_of: [genotypes, phenotypes]
 tolerates: [missing, constant, duplicate]
 discrete_genotypes: true
 options:

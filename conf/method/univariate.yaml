@@ -2,7 +2,8 @@ _target_: harness.methods.markers.univariate.univariate
 summary: "Baseline: the top variants of an ordinary association scan"
 task: markers
 colour: green
-needs: [genotypes|phenotypes, group]
+needs: [group]
+needs_one_of: [genotypes, phenotypes]
 tolerates: [missing, constant, duplicate]
 discrete_genotypes: true
 options:

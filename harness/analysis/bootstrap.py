@@ -10,31 +10,31 @@ from time import perf_counter
 
 import numpy as np
 
+from harness.analysis.calling import run_method
 from harness.analysis.edges import Pair, as_columns, marks_of, with_columns
-from harness.analysis.sets import Run
-from harness.errors import InputError, Unsuitable
+from harness.errors import Unsuitable
 from harness.model import Dataset, Network
 from harness.plugins.method import Map, serial_map
+from harness.plugins.plugin import Configured
 
-MOST_RESAMPLES = 1_000_000
 PARALLEL_SECONDS = 5  # less work than this is done before workers have started
 BATCHES = 50
 
 
-def check_resamples(count: int) -> None:
-    if not isinstance(count, int | np.integer) or not 1 <= count <= MOST_RESAMPLES:
-        raise InputError(f"The bootstrap takes 1 to {MOST_RESAMPLES:,} resamples, not {count}.")
-
-
 def with_support(
-    network: Network, run: Run, data: Dataset, count: int, rng: np.random.Generator, map: Map
+    network: Network,
+    method: Configured,
+    data: Dataset,
+    count: int,
+    rng: np.random.Generator,
+    map: Map,
 ) -> Network:
     """Add `support`, the share of resamples that hold an edge as it is, and `joined`, in any way.
 
     The table `bootstrap` also lists the pairs that only resamples joined.
     """
     seeds = rng.integers(1 << 62, size=count).tolist()
-    work = partial(_tally, run, data)
+    work = partial(_tally, method, data)
     start = perf_counter()
     tallies = [work(seeds[:1])]
     slow = (perf_counter() - start) * count > PARALLEL_SECONDS
@@ -70,7 +70,7 @@ def with_support(
 
 
 def _tally(
-    run: Run, data: Dataset, seeds: Sequence[int]
+    method: Configured, data: Dataset, seeds: Sequence[int]
 ) -> tuple[Counter[tuple[Pair, bool]], list[str]]:
     """How often each mark came with and without its reverse; and the method's refusals."""
     seen, refusals = Counter[tuple[Pair, bool]](), []
@@ -82,7 +82,7 @@ def _tally(
             rows[members] = members[rng.integers(len(members), size=len(members))]
         resample = data.take(rows).replace(sample_names=data.sample_names)
         try:
-            marks = marks_of(run(resample, rng, serial_map))
+            marks = marks_of(run_method(method, resample, rng))
         except Unsuitable as reason:
             refusals.append(str(reason))
         else:

@@ -26,6 +26,7 @@ class Clusters:
     table: pd.DataFrame  # a row per gene with an edge: its cluster, degrees and centrality
     measured: tuple[str, ...]  # the network's genes, with an edge or not
     edges: int
+    larger_than: int  # the size above which a cluster has a number
 
     @property
     def summary(self) -> pd.DataFrame:
@@ -94,7 +95,32 @@ def find_clusters(network: Network, larger_than: int = 10, seed: int = 0) -> Clu
             "centrality": genes.map(neighbours).astype(int) / max(len(network.genes) - 1, 1),
         }
     ).sort_values(["cluster", "degree"], ascending=[True, False], ignore_index=True)
-    return Clusters(groups, len(large), table, network.genes, len(edges))
+    return Clusters(groups, len(large), table, network.genes, len(edges), larger_than)
+
+
+def cluster_tables(
+    clusters: Clusters,
+    gene_sets: Mapping[str, Collection[str]] | None,
+    degree: int,
+    notes: list[str],
+) -> dict[str, pd.DataFrame]:
+    tables = {"clusters": clusters.table}
+    if clusters.numbered:
+        tables["cluster_summary"] = clusters.summary
+    if clusters.edges > MOST_EDGES:
+        notes.append(f"The clusters are those of the best {MOST_EDGES:,} edges.")
+    if gene_sets:
+        tables["enrichment"] = clusters.enrichment(gene_sets, degree)
+        notes.append(
+            f"{len(annotated(clusters.measured, gene_sets)):,} of {len(clusters.measured):,} genes "
+            f"are in one of the {len(gene_sets):,} gene sets. Enrichment is tested among them."
+        )
+        if not clusters.numbered:
+            notes.append(
+                f"No cluster has more than {clusters.larger_than} genes (--cluster-size), "
+                "so none was tested for gene sets."
+            )
+    return tables
 
 
 def annotated(genes: Collection[str], sets: Mapping[str, Collection[str]]) -> frozenset[str]:

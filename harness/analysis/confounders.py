@@ -9,14 +9,14 @@ import numpy as np
 import pandas as pd
 from scipy.linalg import eigh
 
+from harness.analysis.calling import run_method
 from harness.analysis.edges import SAME, as_columns, fate, marks_of, with_columns
-from harness.analysis.preparation import Preparation
-from harness.analysis.sets import Run
 from harness.errors import InputError, listing
 from harness.model import Dataset, Network
 from harness.model.names import locate, numbered, pick
 from harness.plugins.method import Map
-from harness.plugins.plugin import Plugin
+from harness.plugins.plugin import Configured
+from harness.preparation.pipeline import CHOSEN_VARIANTS
 from harness.stats.correlation import standardised
 from harness.stats.imputation import mean_filled
 from harness.stats.multiple import adjust
@@ -53,10 +53,9 @@ class Components:
 
 def with_confounder_check(
     network: Network,
-    run: Run,
+    method: Configured,
     data: Dataset,
     components: Components,
-    method: Plugin,
     rng: np.random.Generator,
     map: Map,
 ) -> Network:
@@ -71,9 +70,10 @@ def with_confounder_check(
     before = after = marks_of(network)
     if added := tuple(dict.fromkeys(found["component"])):
         scores = components.scores.loc[list(data.sample_names), list(added)].to_numpy()
-        again = None if method.traits.get("paths") else run(_beside(data, scores, added), rng, map)
+        direct = method.plugin.about.effects == "direct"
+        again = run_method(method, _beside(data, scores, added), rng, map) if direct else None
         if not isinstance(again, Network) or {*added}.isdisjoint(again.names):
-            again = run(_adjusted(data, scores, added, method), rng, map)
+            again = run_method(method, _adjusted(data, scores, added, method), rng, map)
         after = {pair: None for pair in marks_of(again) if {*added}.isdisjoint(pair)}
     fates = {pair: fate(pair, before, after) for pair in before}
     fates |= {pair: "new" for pair in after if pair not in before and pair[::-1] not in before}
@@ -93,11 +93,13 @@ def _beside(data: Dataset, scores: np.ndarray, names: tuple[str, ...]) -> Datase
     return data.replace(columns, phenotype_names=data.phenotype_names + names, packed=None)
 
 
-def _adjusted(data: Dataset, scores: np.ndarray, names: tuple[str, ...], method: Plugin) -> Dataset:
+def _adjusted(
+    data: Dataset, scores: np.ndarray, names: tuple[str, ...], method: Configured
+) -> Dataset:
     if data.covariates is not None:
         scores, names = np.hstack([data.covariates, scores]), data.covariate_names + names
     covaried = data.replace(covariates=scores, covariate_names=names)
-    return Preparation(all_variants=True).apply(covaried, method)[0]
+    return CHOSEN_VARIANTS.adapt(covaried, method.plugin.about, [])
 
 
 def _require_others(genes: Iterable[str], own: Iterable[str]) -> None:

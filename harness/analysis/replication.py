@@ -7,13 +7,15 @@ from dataclasses import replace
 
 import numpy as np
 
+from harness.analysis.calling import run_method
 from harness.analysis.edges import Pair, as_columns, fate, marks_of, with_columns
-from harness.analysis.sets import NOT_TESTED, Run
-from harness.errors import InputError, Unsuitable, listing
+from harness.analysis.sets import NOT_TESTED
+from harness.errors import Unsuitable, listing
 from harness.model import Dataset, Network
 from harness.model.alleles import matched, values_of
-from harness.model.names import locate, require_overlap
+from harness.model.names import locate
 from harness.plugins.method import Map
+from harness.plugins.plugin import Configured
 from harness.stats.correlation import fisher_z, partial_correlation, pearson, two_sided_p
 
 ALPHA = 0.05
@@ -32,22 +34,21 @@ OF_THE_SAMPLES = (
 
 def with_replication(
     network: Network,
-    run: Run,
+    method: Configured,
     data: Dataset,
     second: Dataset,
-    direct: bool,
     rng: np.random.Generator,
     map: Map,
 ) -> Network:
     """Add `replication`, `replication_p` and `rerun`; the table `replication` has the details.
 
     An edge replicates if its partial correlation keeps its sign and has p ≤ ALPHA. If the method
-    claims `direct` effects, that is given the other parents and undirected neighbours of its head.
+    claims direct effects, that is given the other parents and undirected neighbours of its head.
     `rerun` is its fate when the method starts afresh on the second cohort.
     """
     marks, (second, problems) = marks_of(network), _aligned(second, data)
     try:
-        again = run(second, rng, map)
+        again = run_method(method, second, rng, map)
         found = marks_of(again)
     except Unsuitable:
         again, found = None, {}
@@ -56,6 +57,7 @@ def with_replication(
         parents[target].append(source)
     first_cohort, second_cohort = (dict(zip(d.names, d.columns)) for d in (data, second))
     varying = {name for name, row in second_cohort.items() if len(np.unique(row[row == row])) > 1}
+    direct = method.plugin.about.effects == "direct"
     rows: dict[Pair, tuple] = {}
     for pair in marks:
         undirected = pair[::-1] in marks and not network.reciprocal
@@ -81,12 +83,6 @@ def with_replication(
     return with_columns(
         network, ("replication", "replication_p", "rerun"), columns, replication=table
     )
-
-
-def check_cohorts(data: Dataset, second: Dataset) -> None:
-    if not isinstance(second, Dataset):
-        raise InputError("The second cohort must be a harness.Dataset.")
-    require_overlap(data.phenotype_names, "genes", second.names, "the second cohort")
 
 
 def _aligned(second: Dataset, data: Dataset) -> tuple[Dataset, dict[str, str]]:

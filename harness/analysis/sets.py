@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import ClassVar
@@ -10,14 +10,16 @@ from typing import ClassVar
 import numpy as np
 import pandas as pd
 
+from harness.analysis.calling import run_method
 from harness.analysis.edges import EdgeColumn, Pair
 from harness.errors import InputError, MethodFailed, Unsuitable, listing
 from harness.limits import require_memory
 from harness.model import Correlations, Dataset, Network, Result
 from harness.model.names import VARIANT_SUFFIX
 from harness.plugins.method import Map, serial_map
+from harness.plugins.plugin import Configured
+from harness.preparation.pipeline import CHOSEN_VARIANTS
 
-Run = Callable[[Dataset, np.random.Generator, Map], Result]
 TESTED, NOT_TESTED, FAILED = "tested", "not tested", "failed"
 MOST_NAMED = 10
 FEWEST_IN_PARALLEL = 200  # fewer sets take less time than workers take to start
@@ -49,6 +51,10 @@ class SetResults(Result):
         return {key: _stacked(tables) for key, tables in extras.items()} | {"sets": self.status}
 
     @property
+    def failed(self) -> bool:
+        return bool((self.status["status"] == FAILED).any())
+
+    @property
     def kinds(self) -> dict[str, str]:
         networks = self.networks.values()
         variants = {name: "variant" for n in networks for name in n.names[: n.variants]}
@@ -76,7 +82,7 @@ class SetResults(Result):
 
 
 def run_sets(
-    run: Run,
+    method: Configured,
     data: Dataset,
     sets: Mapping[str, tuple[str, ...]],
     rng: np.random.Generator,
@@ -87,15 +93,15 @@ def run_sets(
 
     def columns(variant: str) -> Dataset | str:
         column = variant + VARIANT_SUFFIX if variant in genes else variant
-        absent = [variant] * (column not in variants) + [g for g in sets[variant] if g not in genes]
-        if absent:
+        absent = [] if column in variants else [variant]
+        if absent := absent + [gene for gene in sets[variant] if gene not in genes]:
             return f"Not in the data: {listing(absent)}."
         return data.select((column, *sets[variant]))
 
     tasks = list(zip([columns(variant) for variant in sets], rng.spawn(len(sets))))
     if len(tasks) < FEWEST_IN_PARALLEL:
         map = serial_map
-    outcomes = dict(zip(sets, map(partial(_run_set, run), tasks)))
+    outcomes = dict(zip(sets, map(partial(_run_set, method), tasks)))
     networks = {name: found for name, (found, *_) in outcomes.items() if found is not None}
     status = pd.DataFrame(
         [
@@ -122,7 +128,7 @@ def _notes(status: pd.DataFrame) -> Iterator[str]:
 
 
 def _run_set(
-    run: Run, task: tuple[Dataset | str, np.random.Generator]
+    method: Configured, task: tuple[Dataset | str, np.random.Generator]
 ) -> tuple[Network | None, str, str]:
     data, rng = task
     if isinstance(data, str):
@@ -131,15 +137,18 @@ def _run_set(
         calls = data.genotypes[:, 0]
         if len(np.unique(calls[~np.isnan(calls)])) < 2:
             return None, NOT_TESTED, "The variant is constant."
+    notes: list[str] = []
     try:
-        network = run(data, rng, serial_map)
+        data = CHOSEN_VARIANTS.adapt(data, method.plugin.about, notes)
+        network = run_method(method, data, rng)
     except Unsuitable as reason:
         return None, NOT_TESTED, str(reason)
     except MethodFailed as failure:
         return None, FAILED, str(failure)
     if not isinstance(network, Network):
         raise InputError(f"--sets needs a method that finds a network, not {network.task}.")
-    return replace(network, extras=network.tables), TESTED, " ".join(network.notes)
+    network = replace(network, extras=network.tables, notes=(*notes, *network.notes))
+    return network, TESTED, " ".join(network.notes)
 
 
 def _stacked(tables: Mapping[str, pd.DataFrame]) -> pd.DataFrame:

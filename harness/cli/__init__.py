@@ -2,13 +2,14 @@
 
 import argparse
 import os
+import re
 import shlex
 import sys
 from collections.abc import Sequence
 from importlib import import_module
 from typing import NoReturn
 
-from harness.errors import InputError, unknown
+from harness.errors import InputError, MethodFailed, unknown
 
 # A command's module has `declare(parser)` and `execute(arguments) -> exit status`.
 COMMANDS = {
@@ -36,6 +37,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         return _dispatch(sys.argv[1:] if argv is None else argv)
     except InputError as error:
         print(f"mendelbench: {error}", file=sys.stderr)
+    except MethodFailed as failure:
+        print(f"mendelbench: {failure}", file=sys.stderr)
+        return SOME_FAILED
     except BrokenPipeError:  # the reader, such as `head`, has had enough
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return DONE
@@ -71,7 +75,7 @@ def _dispatch(argv: Sequence[str]) -> int:
     command.declare(parser)
     arguments, unknowns = parser.parse_known_intermixed_args(argv[1:])
     if flags := [word.partition("=")[0] for word in unknowns if word.startswith("-")]:
-        raise unknown("flag", flags[0], parser._option_string_actions)
+        raise unknown("flag", flags[0], re.findall(r"--[\w-]+", parser.format_usage()))
     if unknowns:
         parser.error(f"unexpected argument '{unknowns[0]}'")
     arguments.command_line = shlex.join(["mendelbench", *argv])

@@ -8,10 +8,12 @@ whether column order, names or units change its calls.
 """
 
 from argparse import ArgumentParser, Namespace
+from typing import get_args
 
 from harness.cli import DONE, SOME_FAILED
 from harness.errors import InputError
-from harness.plugins.catalog import find, names, read_conf
+from harness.plugins.catalog import built_in, find
+from harness.preparation.requirements import Task
 from harness.terminal import print_table, warn
 
 
@@ -26,12 +28,8 @@ def execute(arguments: Namespace) -> int:
 
     plugin = find("method", arguments.method)
     keys = {setting.partition("=")[0] for setting in arguments.settings}
-    tasks = (
-        [plugin.traits["task"]] if plugin.built_in else sorted(names("task"), key="network".__ne__)
-    )
-    examples = [
-        plugin.traits.get("example") or read_conf("task", task)["example"] for task in tasks
-    ]
+    tasks = [plugin.about.task] if plugin.built_in else get_args(Task)
+    examples = [plugin.about.example or built_in("task", task).about.example for task in tasks]
     plans = []
     for example in [[]] if keys & {"topology", "data"} else examples:
         usual = [word for word in [*example, "replicates=5"] if word.partition("=")[0] not in keys]

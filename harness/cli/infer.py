@@ -10,29 +10,16 @@ Samples are matched by name. `mendelbench list methods NAME` shows what a method
 
 from __future__ import annotations
 
-import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from harness.cli import DONE, SOME_FAILED
-from harness.cli.extras import hooks
-from harness.errors import InputError, MethodFailed
+from harness.cli.inputs import declare_inputs, filled, named_files
+from harness.errors import InputError
 
 if TYPE_CHECKING:
     from harness.plugins.plugin import Configured
-
-FILES = {
-    "phenotypes": "expression or other traits",
-    "genotypes": "variants: a table, PLINK .bed or .raw, or VCF",
-    "covariates": "regressed out before the method runs",
-    "sets": "a table variant,gene: run once per variant, on its genes",
-    "instruments": "a table gene,variant: each gene's cis variants",
-    "samples": "a sample sheet that holds the --group column",
-    "interactome": "pairs of genes whose products interact",
-    "modules": "a table module,gene",
-    "truth": "score the result against this",
-}
 
 
 def declare(parser: ArgumentParser) -> None:
@@ -44,63 +31,60 @@ def declare(parser: ArgumentParser) -> None:
     flag("--jobs", type=int, metavar="N", help="worker processes (default: one a core)")
     flag("--no-report", dest="report", action="store_false", help="write the tables alone")
     flag("--all-scores", action="store_true", help="past a million pairs, write scores.parquet")
+    flag(
+        "--sets", type=Path, metavar="FILE", help="a table variant,gene: run once for each variant"
+    )
+    flag("--truth", type=Path, metavar="FILE", help="score the result against this")
+    declare_inputs(parser)
 
-    flag = parser.add_argument_group("inputs").add_argument
-    for name, holds in FILES.items():
-        flag(f"--{name}", type=Path, metavar="FILE", help=holds)
-    many: dict[str, Any] = {"action": "extend", "default": []}
-    flag("--positions", type=Path, nargs="+", metavar="FILE", help="of genes and variants", **many)
-    flag("--variants", type=_names, metavar="A,B", help="the phenotype file's variants", **many)
-    flag("--only", type=_names, metavar="A,B,C", help="run on these columns", **many)
-    flag("--group", metavar="COLUMN[=LEVEL]", help="which samples are cases or knock-outs")
-    flag("--knockout", metavar="GENE", help="the gene that was knocked out")
-    flag("--samples-in", choices=("rows", "columns"), help="where a file leaves it in doubt")
+    flag = parser.add_argument_group("correlations in place of samples").add_argument
+    flag("--correlation", type=Path, metavar="FILE", help="a correlation or covariance matrix")
+    flag("--n", type=int, metavar="N", help="the number of samples behind it")
 
-    flag = parser.add_argument_group("preparation").add_argument
-    flag("--inverse-normal", action="store_true", help="turn phenotypes into normal quantiles")
-    flag("--all-variants", action="store_true", help="keep more than each gene's lead cis variant")
-    flag("--cis-window", type=int, default=10**6, metavar="BASES", help="for lead variants (1 Mb)")
-    for add in hooks("declare"):
-        add(parser)
+    flag = parser.add_argument_group("evidence for a network's edges").add_argument
+    flag("--bootstrap", type=int, metavar="N", help="each edge's support in N resamples")
+    flag(
+        "--confounders",
+        type=Path,
+        nargs="?",
+        const=True,
+        metavar="FILE",
+        help="try an expression matrix's principal components (default: --phenotypes)",
+    )
+    flag("--replicate", type=Path, metavar="FILE", help="a second cohort's phenotypes")
+    for kind in ("genotypes", "covariates", "samples"):
+        flag(f"--replicate-{kind}", type=Path, metavar="FILE", help=f"its {kind}")
+
+    flag = parser.add_argument_group("clusters").add_argument
+    flag("--gene-sets", type=Path, metavar="GMT", help="test each cluster for these sets")
+    flag("--cluster-size", type=int, default=10, metavar="N", help="number clusters above N (10)")
+    flag("--hub-degree", type=int, default=1, metavar="N", help="test genes of N edges or more")
+
+    flag = parser.add_argument_group("markers of an outcome (tie, hiton, univariate)").add_argument
+    flag("--splits", type=int, metavar="N", help="training and test splits (50; 0 for none)")
+    flag("--holdout", type=float, metavar="SHARE", help="of the samples, to test on (0.33)")
+    flag("--second-cohort", type=Path, metavar="FILE", help="genotypes to validate the models in")
+    flag("--known", type=Path, metavar="FILE", help="variants that may add to the markers")
+    flag("--region", action="append", metavar="CHR:START-END", help="to test for biased calling")
 
 
 def execute(arguments: Namespace) -> int:
-    from harness.files.folders import replaced, require_replaceable
+    from harness.files.folders import require_replaceable
 
-    configured = _configured(arguments.method, arguments.options)
-    for name in ("seed", "cis_window"):
-        if getattr(arguments, name) < 0:
-            raise InputError(f"--{name.replace('_', '-')} cannot be negative.")
-    paths = [v for key, v in vars(arguments).items() if isinstance(v, Path) and key != "out"]
-    require_replaceable(arguments.out, "infer", [*paths, *arguments.positions])
+    method = _configured(arguments.method, arguments.options)
+    require_replaceable(arguments.out, "infer", named_files(arguments))
 
-    from numpy.random import default_rng
-
-    from harness.analysis.job import Job
-    from harness.analysis.sets import FAILED, SetResults
-    from harness.report.inference import print_outcome, write_output
-    from harness.sweep.execution.executors import job_count
+    from harness.files.inputs import Inputs
+    from harness.preparation.pipeline import Preparation
     from harness.sweep.execution.parallel import parallel_map
+    from harness.workflows.infer_files import Request, analyse_files, deliver
 
-    mapped = parallel_map(job_count(arguments.jobs), configured.plugin.name)
-    job = Job(arguments, configured, default_rng(arguments.seed), mapped)
-    try:
-        for step in (*hooks("before"), Job.execute, *hooks("after")):
-            step(job)
-    except MethodFailed as failure:
-        print(f"mendelbench: {failure}", file=sys.stderr)
-        return SOME_FAILED
-    with replaced(arguments.out, "infer") as folder:
-        table, metrics = write_output(job, folder, hooks("report"))
-    print_outcome(job, table, metrics)
-    failed = isinstance(job.result, SetResults) and (job.result.status["status"] == FAILED).any()
-    return SOME_FAILED if failed else DONE
-
-
-def _names(text: str) -> list[str]:
-    from harness.plugins.options import split_names
-
-    return split_names(text)
+    use_status = "group" in method.plugin.about.inputs or not arguments.phenotypes
+    inputs = filled(Inputs, arguments, use_status=use_status)
+    request = filled(Request, arguments, inputs=inputs, preparation=filled(Preparation, arguments))
+    analysis = analyse_files(method, request, parallel_map(arguments.jobs, method.plugin.name))
+    deliver(analysis, arguments.out, arguments.command_line, arguments.report, arguments.all_scores)
+    return SOME_FAILED if analysis.failed else DONE
 
 
 def _configured(spec: str, settings: list[str]) -> Configured:

@@ -5,12 +5,13 @@ mendelbench list data linear
 """
 
 from argparse import ArgumentParser, Namespace
-from typing import Any
 
 from harness.cli import DONE
 from harness.errors import unknown
+from harness.metrics.definition import SECONDS
 from harness.plugins.catalog import CONF, ENTRY_POINTS, find, installed, names, read_conf
 from harness.plugins.options import show
+from harness.plugins.task import metrics_of
 from harness.terminal import print_table
 
 GROUPS = {
@@ -21,7 +22,7 @@ GROUPS = {
     "papers": "paper",
     "metrics": "task",
 }
-TRAITS = ("task", "needs", "uses", "tolerates", "data", "topology")
+FACTS = ("task", "needs", "needs_one_of", "uses", "tolerates", "data", "topology")
 
 
 def declare(parser: ArgumentParser) -> None:
@@ -49,17 +50,16 @@ def execute(arguments: Namespace) -> int:
 
 def _entries(plural: str) -> list[tuple[str, str]]:
     group = GROUPS[plural]
-    confs = {name: read_conf(group, name) for name in names(group)}
     if group != "task":
         own = installed(group).items() if group in ENTRY_POINTS else []
-        summaries = [(name, conf["summary"]) for name, conf in confs.items()]
+        summaries = [(name, read_conf(group, name)["summary"]) for name in names(group)]
         return summaries + [(name, f"installed: {spec}") for name, spec in own]
     metrics = [
-        (metric, f"{task}: {about['help']}")
-        for task, conf in confs.items()
-        for metric, about in conf["metrics"].items()
+        (metric, f"{task}: {about.help}")
+        for task in names(group)
+        for metric, about in metrics_of(task).items()
     ]
-    return [*metrics, ("seconds", "the method's call alone, compilation excluded")]
+    return [*metrics, ("seconds", SECONDS.help)]
 
 
 def _print_item(plural: str, name: str) -> None:
@@ -69,21 +69,21 @@ def _print_item(plural: str, name: str) -> None:
             raise unknown("metric", name, dict(_entries(plural)))
         print_table(["metric", ""], rows)
         return
-    plugin = find(group, name) if group in ENTRY_POINTS else None
-    conf: dict[str, Any] = (
-        {"summary": plugin.source, **plugin.traits} if plugin else read_conf(group, name)
-    )
     if group == "experiment":
+        read_conf(group, name)  # refuses an unknown name
         print((CONF / group / f"{name}.yaml").read_text(encoding="utf-8"), end="")
         return
-    print(f"{name}: {conf['summary']}\n")
-    if plugin is None:
-        print_table(["--only", ""], [(key, item["summary"]) for key, item in conf["items"].items()])
+    if group == "paper":
+        paper = read_conf(group, name)
+        print(f"{name}: {paper['summary']}\n")
+        print_table(["--only", ""], [(key, own["summary"]) for key, own in paper["items"].items()])
         return
-    facts = {key: conf[key] for key in TRAITS if conf.get(key)}
-    for key, value in (facts | {"edges": conf.get("args", {}).get("edges")}).items():
+    plugin = find(group, name)
+    print(f"{name}: {plugin.about.summary or plugin.source}\n")
+    facts = {key.replace("_", " "): getattr(plugin.about, key, None) for key in FACTS}
+    for key, value in (facts | {"edges": plugin.about.args.get("edges")}).items():
         if value:
-            print(f"{key}: {', '.join(value) if isinstance(value, list) else value}")
+            print(f"{key}: {value if isinstance(value, str) else ', '.join(value)}")
     if options := plugin.options.items():
         print()
         print_table(

@@ -74,7 +74,7 @@ def execute(arguments: Namespace) -> int:
             rows = [(c.claim, *map(cell, c[1:4]), c.verdict) for c in study.claims]
             if rows:
                 print_table([f"claim ({paper})", "published", "measured", "se", "verdict"], rows)
-                rough = " A quick run's verdicts are rough." * arguments.quick
+                rough = " A quick run's verdicts are rough." if arguments.quick else ""
                 print(f"claims.csv says what each figure is, and the verdict's rule.{rough}")
             took = duration(perf_counter() - started)
             main = folders[paper] / ("report.html" if arguments.report else "claims.csv")
@@ -112,4 +112,5 @@ def _folder(arguments: Namespace, paper: str) -> Path:
     if arguments.out:
         return Path(arguments.out / paper if arguments.paper == "all" else arguments.out)
     items = [item for text in arguments.only for item in split_names(text)]
-    return Path("results", "-".join(["reproduce", paper, *items, *["quick"] * arguments.quick]))
+    name = "-".join(["reproduce", paper, *items])
+    return Path("results", f"{name}-quick" if arguments.quick else name)

@@ -34,7 +34,8 @@ def execute(arguments: Namespace) -> int:
     with replaced(out, "simulate") as folder:
         flags = write_dataset(data, truth, folder)
     words = ["mendelbench", "infer", _suited_method(truth.task, set(flags))]
-    words += ["qc=false"] * (not data.snps)
+    if not data.snps:
+        words.append("qc=false")
     for flag, value in flags.items():
         words += [f"--{flag}", str(out / value) if isinstance(value, Path) else value]
     sizes = {"variant": len(data.variant_names), "phenotype": len(data.phenotype_names)}
@@ -47,13 +48,12 @@ def execute(arguments: Namespace) -> int:
 
 def _suited_method(task: str, inputs: set[str]) -> str:
     """The task's usual method, unless another is made for inputs that these data have."""
-    from harness.plugins.catalog import names, read_conf
+    from harness.plugins.catalog import built_in, names
 
     def fit(name: str) -> int:
-        traits = read_conf("method", name)
-        needs = [set(need.split("|")) for need in traits.get("needs", ())]
+        about = built_in("method", name).about
+        needs = [*({need} for need in about.needs), *filter(None, [{*about.needs_one_of}])]
         special = [need for need in needs if need.isdisjoint(("phenotypes", "genotypes"))]
-        met = traits.get("task") == task and all(need & inputs for need in special)
-        return len(special) * met
+        return len(special) if about.task == task and all(need & inputs for need in special) else 0
 
-    return max([*read_conf("task", task)["methods"], *names("method")], key=fit)
+    return max([*built_in("task", task).about.methods, *names("method")], key=fit)

@@ -1,76 +1,73 @@
-"""Marker metrics. `conf/task/markers.yaml` defines them in words."""
+"""The metrics of a set of markers."""
 
-from __future__ import annotations
+from typing import NamedTuple
 
-from collections.abc import Callable
-
-import numpy as np
-
-from harness.association.classifier import Classifier
-from harness.errors import InputError
-from harness.metrics.rates import f_score, precision, share
-from harness.metrics.tally import Tally
-from harness.model import Dataset, Markers
-from harness.model.markers import MarkerTruth
-from harness.model.names import locate
-from harness.stats.delong import Area
-from harness.stats.ranking import ranking_areas
+from harness.metrics.definition import Metric, f_score, precision
 
 
-def score(markers: Markers, truth: MarkerTruth, tally: Tally | None = None) -> dict[str, float]:
-    """A cause counts once, by whichever of its proxies are selected."""
-    selected, causal = set(markers.selected), {name for group in truth.groups for name in group}
-    hits = float(sum(not selected.isdisjoint(group) for group in truth.groups))
-    false, causes = float(len(selected - causal)), float(len(truth.groups))
-    found, true = set(map(frozenset, markers.sets)), set(map(frozenset, truth.sets))
-    exact, training = float(len(found & true)), truth.training
-    candidates = len(markers.variants if training is None else training.variant_names)
-
-    auroc = aupr = test_auc = np.nan
-    if markers.scores is not None:
-        scores, labels = _ranking(markers, causal)
-        auroc, aupr = ranking_areas(scores, labels)
-        if tally is not None:
-            tally.add_ranking(scores, labels)
-    if training is not None and (held_out := truth.held_out) is not None:
-        test_auc = held_out_area(predictor_of(markers, training), held_out).auc
-    return {
-        "recall": share(hits, causes),
-        "precision": precision(hits, hits + false, causes),
-        "f1": f_score(hits, hits + false, causes),
-        "fpr": share(false, float(candidates - len(causal))),
-        "auroc": auroc,
-        "aupr": aupr,
-        "boundary_recall": share(exact, float(len(true))),
-        "boundary_precision": precision(exact, float(len(found)), float(len(true))),
-        "test_auc": test_auc,
-        "boundaries": len(found),
-        "size": len(markers.sets[0]) if markers.sets else 0,
-        "false_variants": false,
-    }
+class Counts(NamedTuple):
+    causes: float  # each counted once, with its perfect proxies
+    hits: float
+    false: float  # selected variants that are neither causes nor proxies
+    others: float  # all such variants; NaN if that is not known
+    true_sets: float
+    sets: float
+    exact_sets: float
+    size: float
+    auroc: float
+    aupr: float
+    test_auc: float
 
 
-def predictor_of(markers: Markers, training: Dataset) -> Callable[[Dataset], np.ndarray]:
-    """The result's own, or else a kernel ridge model on its first set."""
-    if markers.predictor is not None:
-        return markers.predictor
-    rows = locate(markers.selected, training.names, "marker")
-    return Classifier(training, rows[: len(markers.sets[0])] if markers.sets else ())
-
-
-def held_out_area(predictor: Callable[[Dataset], np.ndarray], test: Dataset) -> Area:
-    """The predictor is not shown the outcome."""
-    assert test.group is not None
-    scores = np.asarray(predictor(test.replace(group=None)), float)
-    if scores.shape != (test.n,) or np.isnan(scores).any():
-        raise InputError(f"A predictor must return a number for each of the {test.n:,} samples.")
-    return Area.of(scores, test.group)
-
-
-def _ranking(markers: Markers, causal: set[str]) -> tuple[np.ndarray, np.ndarray]:
-    """Variants that are untested, or causal and not listed, rank last."""
-    assert markers.scores is not None
-    labels = np.fromiter(map(causal.__contains__, markers.variants), bool, len(markers.variants))
-    unlisted = len(causal) - np.count_nonzero(labels)
-    scores = np.append(np.fmax(markers.scores, -np.inf), [-np.inf] * unlisted)
-    return scores, np.append(labels, np.ones(unlisted, bool))
+METRICS = {
+    "recall": Metric(
+        "Recall",
+        "causes that are in some set, themselves or by a perfect proxy",
+        lambda c: c.hits / c.causes,
+    ),
+    "precision": Metric(
+        "Precision",
+        "selected variants that are causes, with a cause and its proxies counted once; "
+        "0 if none is selected",
+        lambda c: precision(c.hits, c.hits + c.false, c.causes),
+    ),
+    "f1": Metric(
+        "F1",
+        "the harmonic mean of recall and precision",
+        lambda c: f_score(c.hits, c.hits + c.false, c.causes),
+    ),
+    "fpr": Metric(
+        "False-positive rate",
+        "other variants that are selected",
+        lambda c: c.false / c.others,
+        better="lower",
+    ),
+    "auroc": Metric("AUROC", "area under the ROC curve of the variants' scores", lambda c: c.auroc),
+    "aupr": Metric("AUPR", "average precision of the variants' scores", lambda c: c.aupr),
+    "boundary_recall": Metric(
+        "Boundary recall",
+        "true boundaries that are returned exactly",
+        lambda c: c.exact_sets / c.true_sets,
+    ),
+    "boundary_precision": Metric(
+        "Boundary precision",
+        "returned sets that are exactly a true boundary",
+        lambda c: precision(c.exact_sets, c.sets, c.true_sets),
+    ),
+    "test_auc": Metric(
+        "Test AUC",
+        "on held-out samples, of the method's predictor or else of kernel ridge on its first set",
+        lambda c: c.test_auc,
+    ),
+    "boundaries": Metric("Sets", "how many sets are returned", lambda c: c.sets, rate=False),
+    "size": Metric(
+        "Size", "variants in the first set", lambda c: c.size, better="lower", rate=False
+    ),
+    "false_variants": Metric(
+        "False variants",
+        "selected variants that are neither causes nor their perfect proxies",
+        lambda c: c.false,
+        better="lower",
+        rate=False,
+    ),
+}

@@ -1,112 +1,65 @@
-"""Metrics of a knock-out's targets. `conf/task/targets.yaml` defines them in words."""
+"""The metrics of a knock-out's targets."""
 
-from __future__ import annotations
+from typing import NamedTuple
 
-import numpy as np
-
-from harness.errors import InputError, Unsuitable, listing
-from harness.graphs.widest import widest_paths
-from harness.metrics.rates import f_score, precision, share
-from harness.metrics.tally import Tally
-from harness.model import Network, Targets, TargetsTruth
-from harness.model.names import unique_names
-from harness.stats.jit import kernel
-from harness.stats.ranking import ranking_areas
-
-FROM_CALLS = ("recall", "precision", "f1", "fpr", "fdr", "complement_f1")
-METRICS = (*FROM_CALLS, "auroc", "aupr", "effect_error", "tested")
-UNDIRECTED, DIRECTED = 1.0, 2.0
+from harness.metrics.definition import Metric, f_score, precision
 
 
-def score(
-    result: Targets | Network, truth: TargetsTruth, tally: Tally | None = None
-) -> dict[str, float]:
-    """Genes are matched by name. One that only the truth has counts as not tested."""
-    found = result if isinstance(result, Targets) else descendants(result, truth.knockout)
-    count = len(found.genes)
-    calls = np.zeros(count, bool) if found.downstream is None else found.downstream
-    effects = np.full(count, np.nan) if found.effects is None else found.effects
-    ranks, labels, true_effects = found.ranks, truth.downstream, truth.total_effects
-    if found.genes != truth.genes:
-        ours, theirs = _matched(found.genes, truth)
-        calls, ranks = np.append(calls, False)[ours], np.append(ranks, np.nan)[ours]
-        effects = np.append(effects, np.nan)[ours]
-        labels, true_effects = np.append(labels, False)[theirs], np.append(true_effects, 0)[theirs]
-    values, ranks = _score(calls, ranks, effects - true_effects, labels)
-    if found.downstream is None:
-        values[: len(FROM_CALLS)] = np.nan
-    if tally is not None:
-        tally.add_ranking(ranks, labels)
-    return dict(zip(METRICS, values.tolist()))
+class Counts(NamedTuple):
+    genes: float
+    true: float
+    called: float  # NaN, as are the hits, if the method only scores
+    hits: float
+    tested: float
+    estimated: float  # downstream genes whose effect is estimated
+    error: float  # the sum of their absolute errors
+    auroc: float
+    aupr: float
 
 
-def descendants(network: Network, knockout: str | None) -> Targets:
-    """A gene is called if directed edges lead to it, and scored by its best path's weakest edge.
-
-    Without scores, a path that needs an undirected edge ranks between those and no path.
-    """
-    if knockout is None:
-        raise Unsuitable("To judge a network, the truth needs a column `knockout` with that gene.")
-    if knockout not in network.genes:  # a list of edges leaves out a gene that has none
-        return Targets(network.genes, np.zeros(len(network.genes), bool))
-    source = network.genes.index(knockout)
-    block = np.s_[network.variants :, network.variants :]
-    calls = ranks = None
-    if network.calls is not None:
-        marks = network.calls[block]
-        grades = np.where(marks.T & (not network.reciprocal), UNDIRECTED, DIRECTED)
-        ranks = widest_paths(grades * marks, source)
-        calls = ranks >= DIRECTED
-    if network.scores is not None:
-        ranks = widest_paths(np.array(network.scores[block], dtype=float, order="C"), source)
-    if network.tested is not None and ranks is not None:
-        ranks[~(network.tested[block] & ~np.eye(len(ranks), dtype=bool)).any(axis=0)] = np.nan
-    return Targets(network.genes, calls, ranks)
-
-
-def _matched(genes: tuple[str, ...], truth: TargetsTruth) -> tuple[np.ndarray, np.ndarray]:
-    """The position of each gene of either side in the result and in the truth, or −1."""
-    ours = {gene: row for row, gene in enumerate(unique_names(genes, "gene"))}
-    theirs = {gene: row for row, gene in enumerate(truth.genes)}
-    if ours.keys().isdisjoint(theirs):
-        raise InputError(
-            f"The result and the truth share no gene: the result has {listing(genes, 3)}; "
-            f"the truth has {listing(truth.genes, 3)}."
-        )
-    rows = [(ours.get(g, -1), theirs.get(g, -1)) for g in theirs | ours if g != truth.knockout]
-    first, second = np.array(rows).T
-    return first, second
-
-
-@kernel
-def _score(
-    calls: np.ndarray, scores: np.ndarray, errors: np.ndarray, labels: np.ndarray
-) -> tuple[np.ndarray, np.ndarray]:
-    """METRICS, and the scores with the untested genes last."""
-    count = len(labels)
-    ranks = np.empty(count)
-    true = called = hits = tested = estimated = error = 0.0
-    for gene in range(count):
-        true += labels[gene]
-        called += calls[gene]
-        hits += labels[gene] and calls[gene]
-        tested += not np.isnan(scores[gene])
-        ranks[gene] = -np.inf if np.isnan(scores[gene]) else scores[gene]
-        if labels[gene] and not np.isnan(errors[gene]):
-            estimated += 1
-            error += abs(errors[gene])
-    false = called - hits
-    auroc, aupr = ranking_areas(ranks, labels)
-    values = (
-        share(hits, true),
-        precision(hits, called, true),
-        f_score(hits, called, true),
-        share(false, count - true),
-        false / max(called, 1),
-        f_score(count - true - false, count - called, count - true),
-        auroc,
-        aupr,
-        share(error, estimated),
-        tested / count,
-    )
-    return np.array(values), ranks
+METRICS = {
+    "recall": Metric("Recall", "downstream genes that are called", lambda c: c.hits / c.true),
+    "precision": Metric(
+        "Precision",
+        "called genes that are downstream; 0 if none is called",
+        lambda c: precision(c.hits, c.called, c.true),
+    ),
+    "f1": Metric(
+        "F1",
+        "the harmonic mean of recall and precision",
+        lambda c: f_score(c.hits, c.called, c.true),
+    ),
+    "fpr": Metric(
+        "False-positive rate",
+        "other genes that are called",
+        lambda c: (c.called - c.hits) / (c.genes - c.true),
+        better="lower",
+    ),
+    "fdr": Metric(
+        "False discovery rate",
+        "called genes that are not downstream; 0 if none is called",
+        lambda c: (c.called - c.hits) / c.called.clip(1),
+        better="lower",
+    ),
+    "complement_f1": Metric(
+        "F1 (not downstream)",
+        "F1 with the other genes as the positive class",
+        lambda c: f_score(
+            c.genes - c.true - c.called + c.hits, c.genes - c.called, c.genes - c.true
+        ),
+    ),
+    "auroc": Metric("AUROC", "area under the ROC curve of the genes' scores", lambda c: c.auroc),
+    "aupr": Metric("AUPR", "average precision of the genes' scores", lambda c: c.aupr),
+    "effect_error": Metric(
+        "Effect error",
+        "the mean absolute error of the downstream genes' total effects",
+        lambda c: c.error / c.estimated,
+        better="lower",
+        rate=False,
+    ),
+    "tested": Metric(
+        "Genes tested",
+        "the share of genes that the method could test",
+        lambda c: c.tested / c.genes,
+    ),
+}

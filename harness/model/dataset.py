@@ -40,7 +40,6 @@ class Dataset:
     adjusted_for: int = 0  # degrees of freedom spent on covariates already regressed out
     group_inflation: float = 1.0  # the factor by which those raise a group difference's variance
     snps: bool = True  # false where the variants are other discrete variables, which need no QC
-    simulated: bool = False  # so a method may risk a guess that it would refuse on real data
 
     _rows: np.ndarray  # a row per variant, unless those are packed, and then per phenotype
 

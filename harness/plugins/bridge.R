@@ -67,7 +67,7 @@ local({
     list(defaults = lapply(plain, eval), required = as.character(names(options)[required]))
   }
 
-  study <- function(data) {
+  as_dataset <- function(data) {
     colnames(data$phenotypes) <- data$phenotype_names
     colnames(data$genotypes) <- data$variant_names
     if (!is.null(data$covariates)) colnames(data$covariates) <- data$covariate_names
@@ -107,7 +107,7 @@ local({
     request <- decode(stream)
     close(stream)
     set.seed(request$seed)
-    data <- study(request$data)
+    data <- as_dataset(request$data)
     plain(do.call(arguments[2L], c(list(data), request$options), envir = globalenv()), data)
   }
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -12,6 +11,12 @@ import yaml
 
 from harness.errors import InputError, unknown
 from harness.fingerprint import package_folder
+from harness.plugins.descriptions import (
+    DESCRIPTIONS,
+    GeneratorDescription,
+    MethodDescription,
+    validated,
+)
 from harness.plugins.options import Option, existing_file
 from harness.plugins.plugin import Plugin
 from harness.plugins.python import LIVE, LiveFunction, PythonFile, PythonModule
@@ -28,6 +33,9 @@ ENTRY_POINTS = {
     "metric": "mendelbench.metrics",
 }
 ARITY = {"method": 1, "metric": 2}  # leading parameters, whatever their names
+USERS_METHOD = MethodDescription(
+    uses=("genotypes", "phenotypes"), tolerates=("constant", "duplicate")
+)
 
 Spec = str | Callable[..., Any] | Plugin
 
@@ -50,9 +58,10 @@ def read_conf(group: str, name: str) -> dict[str, Any]:
 
 @cache
 def built_in(group: str, name: str) -> Plugin:
-    traits = {"name": name, **read_conf(group, name)}
-    options = {key: Option(**fields) for key, fields in traits.pop("options", {}).items()}
-    return Plugin(group, name, BuiltIn(traits.pop("_target_")), options, traits)
+    conf, file = dict(read_conf(group, name)), f"{group}/{name}.yaml"
+    source, listed = BuiltIn(conf.pop("_target_")), conf.pop("options", {})
+    options = {key: validated(Option, own, f"{file}'s {key}") for key, own in listed.items()}
+    return Plugin(group, name, source, validated(DESCRIPTIONS[group], conf, file), options)
 
 
 def find(group: str, spec: Spec, base: Path = Path()) -> Plugin:
@@ -66,7 +75,7 @@ def find(group: str, spec: Spec, base: Path = Path()) -> Plugin:
     spec = str(spec)
     original, at, alias = spec.rpartition("@")
     if at and alias.isidentifier():
-        return replace(find(group, original, base), name=alias)
+        return find(group, original, base).renamed(alias)
     if group == "method" and spec.startswith("command:"):
         from harness.plugins.command import Command
 
@@ -82,7 +91,7 @@ def find(group: str, spec: Spec, base: Path = Path()) -> Plugin:
         return built_in(group, spec)
     if spec not in (offered := installed(group)):
         raise unknown(NOUNS.get(group, group), spec, [*names(group), *offered])
-    return replace(find(group, offered[spec]), name=spec)
+    return find(group, offered[spec]).renamed(spec)
 
 
 def installed(group: str) -> dict[str, str]:
@@ -94,7 +103,7 @@ def installed(group: str) -> dict[str, str]:
 
 def spec_of(plugin: Plugin) -> str:
     """The text that `find` turns into this plug-in, from any folder."""
-    original = plugin.traits["name"]
+    original = plugin.renamed_from or plugin.name
     spec = original if plugin.built_in else str(plugin.source)
     return spec if plugin.name == original else f"{spec}@{plugin.name}"
 
@@ -129,10 +138,14 @@ def _users_own(group: str, name: str, source: Source) -> Plugin:
         for key, default in defaults.items()
         if key not in SUPPLIED and (default is REQUIRED or _is_plain(default))
     }
-    traits: dict[str, Any] = {"name": name, "tolerates": ["constant", "duplicate"]}
-    if group == "data" and "graph" in defaults:
-        traits["topology"] = built_in("data", "linear").traits["topology"]
-    return Plugin(group, name, source, options, traits)
+    if group == "method":
+        return Plugin(group, name, source, USERS_METHOD, options)
+    if group == "data":
+        topology = built_in("data", "linear").about.topology if "graph" in defaults else None
+        return Plugin(
+            group, name, source, GeneratorDescription(topology=topology, raw=True), options
+        )
+    return Plugin(group, name, source, DESCRIPTIONS[group](), options)
 
 
 def _is_plain(value: Any) -> bool:

@@ -8,10 +8,11 @@ from typing import Any
 import numpy as np
 
 from harness.model import Dataset, Result
-from harness.plugins.lending import LentDataset
+from harness.plugins.descriptions import MethodDescription
 from harness.plugins.plugin import Configured, parameters
+from harness.plugins.recording import RecordingDataset
 from harness.plugins.returns import as_result
-from harness.plugins.suitability import Requirements
+from harness.preparation.suitability import Suitability, has_input
 
 Map = Callable[[Callable[[Any], Any], Iterable[Any]], Iterable[Any]]
 
@@ -23,12 +24,12 @@ def serial_map(function: Callable[[Any], Any], items: Iterable[Any]) -> list[Any
 class Method:
     """The one way in which sweeps, `infer` and resampling call a method."""
 
-    def __init__(self, configured: Configured) -> None:
+    def __init__(self, configured: Configured[MethodDescription]) -> None:
         self.plugin = configured.plugin
         self.function = configured.bind()
-        self.requirements = Requirements(configured)
-        if self.plugin.built_in:
-            self.function.keywords.pop("impute", None)  # the requirements see to it
+        self.suitability = Suitability(
+            self.plugin.name, self.plugin.about, **configured.preparation_options
+        )
         signature = parameters(self.function)
         self.takes_rng, self.takes_map = "rng" in signature, "map" in signature
         self.inputs: set[str] = set()  # the data's fields that it has used so far
@@ -41,12 +42,14 @@ class Method:
 
     def admit(self, data: Dataset) -> tuple[Dataset, Callable[[Any], Result]]:
         """The data to call it on, and a function that makes a result of what it returns."""
-        data, annotate = self.requirements.apply(data)
+        data, annotate = self.suitability.apply(data)
         if self.plugin.built_in:
-            self.inputs = self.inputs or self.requirements.declared_inputs(data)
+            self.inputs = self.inputs or {
+                name for name in self.plugin.about.inputs if has_input(data, name)
+            }
             return data, annotate
-        lent = LentDataset.of(data, self.inputs)
-        return lent, lambda value: annotate(as_result(value, data, self.plugin.name))
+        recording = RecordingDataset.of(data, self.inputs)
+        return recording, lambda value: annotate(as_result(value, data, self.plugin.name))
 
     def call(self, data: Dataset, rng: np.random.Generator | None, map: Map = serial_map) -> Any:
         """The method's own work and nothing else, which is what a sweep times."""

@@ -1,7 +1,5 @@
 """A plug-in's options: their values as users write them, and their bounds."""
 
-from __future__ import annotations
-
 import math
 import operator
 from collections.abc import Sequence
@@ -9,7 +7,7 @@ from dataclasses import dataclass
 from itertools import islice
 from numbers import Real
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from harness.errors import InputError, unknown
 from harness.limits import MOST_CELLS
@@ -26,13 +24,14 @@ BOUNDS = (
 class Option:
     default: Any
     help: str = ""
-    type: str | None = None  # bool, int, float, str, file or any; by default, the default's type
-    choices: Sequence[Any] = ()
-    words: Sequence[str] = ()  # allowed in place of a number
+    type: Literal["bool", "int", "float", "str", "file", "any"] | None = None  # else the default's
+    choices: tuple[Any, ...] = ()
+    words: tuple[str, ...] = ()  # allowed in place of a number
     range: bool = False  # [low,high] is allowed too
     many: bool = False  # a list of any length is allowed too
     required: bool = False
     filter: bool = False  # a generator's option that hides columns, and draws nothing anew
+    preparation: bool = False  # it sets how the data are prepared, and is not passed on
     min: float | None = None
     above: float | None = None
     max: float | None = None
@@ -131,15 +130,15 @@ def split_names(text: str) -> list[str]:
 def parse_values(key: str, text: str) -> list[Any]:
     """The values that text in Hydra's override grammar sweeps over."""
     from hydra.core.override_parser.overrides_parser import OverridesParser
-    from hydra.core.override_parser.types import Override
     from hydra.errors import HydraException
 
     try:
         override = OverridesParser.create().parse_override(f"key={text}")
         if not override.is_sweep_override():
             return [override.value()]
-        swept = override.sweep_iterator(Override._convert_value)
-        values = list(islice(swept, MOST_CELLS + 1))
+        values = list(islice(override.sweep_iterator(), MOST_CELLS + 1))
+        if override.is_choice_sweep():
+            return list(map(_unquoted, values))
     except (HydraException, ValueError):
         raise InputError(
             f"Cannot read {key}={text}. Give a value, a comma list or range(start,stop,step); "
@@ -150,6 +149,12 @@ def parse_values(key: str, text: str) -> list[Any]:
     if override.is_range_sweep():  # 0.1 + 0.2 is 0.3
         return [float(f"{v:.12g}") if isinstance(v, float) else v for v in values]
     return values
+
+
+def _unquoted(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _unquoted(item) for key, item in value.items()}
+    return list(map(_unquoted, value)) if isinstance(value, list) else getattr(value, "text", value)
 
 
 def show(value: Any) -> str:

@@ -8,23 +8,27 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from pathlib import Path
-from typing import Any
+from typing import Any, Generic, TypeVar
 
 from harness.errors import InputError, unknown
 from harness.fingerprint import digest, file_digest
+from harness.plugins.descriptions import Description
 from harness.plugins.options import Option
 from harness.plugins.sources import BuiltIn, Source, moved
 
+About = TypeVar("About", bound=Description)
+
 
 @dataclass(frozen=True, eq=False)
-class Plugin:
+class Plugin(Generic[About]):
     """Plain data that a worker can receive. The code is imported only by `source.load()`."""
 
     group: str
     name: str
     source: Source
+    about: About
     options: Mapping[str, Option] = field(default_factory=dict)
-    traits: Mapping[str, Any] = field(default_factory=dict)  # the rest of its YAML file
+    renamed_from: str | None = None  # by SPEC@name
 
     @property
     def built_in(self) -> bool:
@@ -37,9 +41,10 @@ class Plugin:
 
     @cached_property
     def fingerprint(self) -> str:
-        return digest(
-            self.source.fingerprint(), json.dumps(self.traits.get("args"), sort_keys=True)
-        )
+        return digest(self.source.fingerprint(), repr(replace(self.about, summary="")))
+
+    def renamed(self, name: str) -> Plugin[About]:
+        return replace(self, name=name, renamed_from=self.renamed_from or self.name)
 
     def require_unchanged(self) -> None:
         """Rows from new code must never be stored under the old code's key."""
@@ -51,7 +56,7 @@ class Plugin:
             raise unknown(f"option of {self.name}", name, self.options)
         return self.options[name]
 
-    def configure(self, given: Mapping[str, Any]) -> Configured:
+    def configure(self, given: Mapping[str, Any]) -> Configured[About]:
         """Check the given options, and fill in the others' defaults."""
         values = {name: option.default for name, option in self.options.items()}
         for name, value in given.items():
@@ -61,14 +66,10 @@ class Plugin:
                 raise InputError(f"{self.name} needs a value for {self.prefix}.{name}.")
         return Configured(self, values)
 
-    def hook(self, trait: str) -> Callable[..., Any] | None:
-        """The function that its YAML names under this key, if any."""
-        return BuiltIn(self.traits[trait]).load() if trait in self.traits else None
-
 
 @dataclass(frozen=True, eq=False)
-class Configured:
-    plugin: Plugin
+class Configured(Generic[About]):
+    plugin: Plugin[About]
     options: Mapping[str, Any]
 
     @cached_property
@@ -99,7 +100,7 @@ class Configured:
             if value and self.plugin.options[name].kind == "file"
         }
 
-    def under(self, root: Path) -> Configured:
+    def under(self, root: Path) -> Configured[About]:
         """The same, on a machine where its files have been copied under this root."""
         options = dict(self.options)
         for name, files in self.file_options.items():
@@ -107,23 +108,34 @@ class Configured:
             options[name] = copies[0] if isinstance(options[name], str) else copies
         return Configured(replace(self.plugin, source=self.plugin.source.under(root)), options)
 
+    @cached_property
+    def preparation_options(self) -> dict[str, Any]:
+        return {
+            key: self.options[key] for key, own in self.plugin.options.items() if own.preparation
+        }
+
     def bind(self) -> partial[Any]:
         """The function, with its fixed arguments and options filled in."""
-        options = self.options
-        if not self.plugin.built_in:  # a user's function keeps its own default objects
-            defaults = self.plugin.options
-            options = {
-                key: value for key, value in options.items() if value != defaults[key].default
-            }
-        return partial(self.plugin.source.load(), **self.plugin.traits.get("args", {}), **options)
+        return partial(self.plugin.source.load(), **self.plugin.about.args, **self._arguments)
+
+    @property
+    def _arguments(self) -> dict[str, Any]:
+        """A user's function keeps its own default objects."""
+        return {
+            key: self.options[key]
+            for key, option in self.plugin.options.items()
+            if not option.preparation
+            and (self.plugin.built_in or self.options[key] != option.default)
+        }
 
     def check(self, **inputs: Any) -> None:
-        """Run the `check` hook, which refuses impossible combinations of the values it names."""
-        if check := self.plugin.hook("check"):
-            known = {**self.plugin.traits.get("args", {}), **self.options, **inputs}
+        """Refuse impossible combinations. The plug-in's `check` gets the values that it names."""
+        if self.plugin.about.check:
+            check = BuiltIn(self.plugin.about.check).load()
+            known = {**self.plugin.about.args, **self.options, **inputs}
             named = parameters(check)
             takes_all = any(each.kind is each.VAR_KEYWORD for each in named.values())
-            check(**self.options if takes_all else {name: known[name] for name in named})
+            check(**self._arguments if takes_all else {name: known[name] for name in named})
 
 
 def parameters(function: Callable[..., Any]) -> Mapping[str, inspect.Parameter]:

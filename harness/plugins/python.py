@@ -18,7 +18,7 @@ from types import ModuleType
 from typing import Any, ClassVar
 
 from harness.errors import InputError, unknown
-from harness.fingerprint import code_fingerprint, digest, local_modules, module_file
+from harness.fingerprint import code_fingerprint, digest, import_root, local_modules, module_file
 from harness.plugins.sources import Source, moved
 
 LIVE = "<python>"  # stands for the file of a function that only its own program can supply
@@ -48,14 +48,14 @@ class PythonFile(Source):
         return digest(self.function, self._code())
 
     def files(self) -> list[Path]:
-        return list(local_modules(self.path, self.path.parent))
+        return list(local_modules(self.path, import_root(self.path)))
 
     def under(self, root: Path) -> Source:
         return replace(self, path=moved(self.path, root))
 
     def _code(self) -> str:
         try:
-            return code_fingerprint(self.path, self.path.parent)
+            return code_fingerprint(self.path, import_root(self.path))
         except SyntaxError as error:
             raise _import_failure(self.path.name, error) from None
 
@@ -66,22 +66,21 @@ class Scope:
     current: ClassVar[Scope | None] = None
 
     def __init__(self, path: Path) -> None:
-        self.folder = str(path.parent)
+        root = import_root(path)
+        self.folder = str(root)
         self.on_path = self.folder in sys.path
-        files = (
-            file for file in local_modules(path, path.parent) if file.is_relative_to(path.parent)
-        )
-        self.files = {_dotted(file.relative_to(path.parent)): str(file) for file in files}
+        own = [file.relative_to(root) for file in local_modules(path, root) if root in file.parents]
+        # A package without an __init__.py has no file.
+        self.files: dict[str, str | None] = {
+            _dotted(up): None for f in own for up in f.parents[:-1]
+        }
+        self.files |= {_dotted(file): str(root / file) for file in own}
         self.modules: dict[str, ModuleType] = {}
         self._take_out()  # what was imported before may be an older version
         self.modules = {}
         self.enter()
-        # Under its own name where that is free, so that processes which it starts can import it.
-        spec = None
-        with suppress(ImportError, ValueError):
-            spec = importlib.util.find_spec(path.stem)
-        free = spec is not None and spec.origin == str(path)
-        self.module = ModuleType(path.stem if free else f"_plugin_{digest(str(path))}")
+        self.module = ModuleType(_free_name(path, root))
+        self.module.__package__ = self.module.__name__.rpartition(".")[0]
         self.module.__file__ = str(path)
         sys.modules[self.module.__name__] = self.module
         try:
@@ -102,7 +101,7 @@ class Scope:
 
     def _take_out(self) -> None:
         for name, file in self.files.items():
-            if getattr(sys.modules.get(name), "__file__", None) == file:
+            if name in sys.modules and getattr(sys.modules[name], "__file__", "") == file:
                 self.modules[name] = sys.modules.pop(name)
 
 
@@ -206,6 +205,18 @@ def _named_modules(pickled: bytes, home: str) -> tuple[tuple[Path, Path], ...]:
 def _scope(path: Path, code: str) -> Scope:
     """Afresh whenever the code changes."""
     return Scope(path)
+
+
+def _free_name(path: Path, root: Path) -> str:
+    """Its own name, so that processes which it starts can import it, unless a library has that."""
+    name = _dotted(path.relative_to(root))
+    with suppress(ImportError, ValueError):
+        if (spec := importlib.util.find_spec(name)) and spec.origin == str(path):
+            return name
+    stand_in = ModuleType(f"_plugin_{digest(str(path), code_fingerprint(path, root))}")
+    stand_in.__path__ = [str(root)]
+    sys.modules[stand_in.__name__] = stand_in
+    return f"{stand_in.__name__}.{name}"
 
 
 def _dotted(file: Path) -> str:

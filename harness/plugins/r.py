@@ -53,7 +53,7 @@ class RFunction(Source):
 
         def call(data: Dataset, rng: np.random.Generator, **options: Any) -> Any:
             seed = int(rng.integers(2**31 - 1))
-            answer = session.ask({"data": _study(data), "seed": seed, "options": options})
+            answer = session.ask({"data": _dataset(data), "seed": seed, "options": options})
             return _as_python(answer)
 
         return call
@@ -145,18 +145,18 @@ def _session(path: Path, function: str, fingerprint: str, process: int) -> Sessi
     return Session(path, function)
 
 
-def _study(data: Dataset) -> dict[str, Any]:
-    study: dict[str, Any] = {"n": data.n}
+def _dataset(data: Dataset) -> dict[str, Any]:
+    fields: dict[str, Any] = {"n": data.n}
     for field in ("phenotypes", "genotypes", "covariates", "group", "knockout", "instruments"):
-        study[field] = getattr(data, field)
+        fields[field] = getattr(data, field)
     for field in ("phenotype_names", "variant_names", "covariate_names"):
-        study[field] = getattr(data, field)
+        fields[field] = getattr(data, field)
     if positions := data.positions:
         columns = tuple(positions.names), positions.chromosomes, positions.starts, positions.ends
-        study["positions"] = dict(zip(("name", "chromosome", "start", "end"), columns))
+        fields["positions"] = dict(zip(("name", "chromosome", "start", "end"), columns))
     if data.interactome:
-        study["interactome"] = dict(zip("ab", zip(*data.interactome)))
-    return study
+        fields["interactome"] = dict(zip("ab", zip(*data.interactome)))
+    return fields
 
 
 def _encode(value: Any) -> bytes:

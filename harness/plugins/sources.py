@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import importlib
 import inspect
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from pkgutil import resolve_name
 from typing import Any
 
 from harness.fingerprint import code_fingerprint, digest, module_file
@@ -53,8 +53,7 @@ class BuiltIn(Source):
         return self.spec
 
     def load(self) -> Callable[..., Any]:
-        module, _, name = self.spec.rpartition(".")
-        function: Callable[..., Any] = getattr(importlib.import_module(module), name)
+        function: Callable[..., Any] = resolve_name(":".join(self.spec.rsplit(".", 1)))
         return function
 
     def fingerprint(self) -> str:

@@ -1,26 +1,43 @@
-"""A truth's task decides how a result is scored; `conf/task` names the scorer."""
+"""A truth's task decides how a result is scored; `conf/task` names its counts and its metrics."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache
-from typing import Any
+from typing import TYPE_CHECKING, Any, cast
 
 from harness.errors import Unsuitable
-from harness.metrics.tally import Tally
-from harness.model import Result, Truth
 from harness.plugins.catalog import built_in
+from harness.plugins.sources import BuiltIn
+
+if TYPE_CHECKING:
+    from harness.metrics.definition import Metric
+    from harness.model import Result, Truth
 
 
-def score(result: Result, truth: Truth, tally: Tally | None = None) -> dict[str, float]:
+def score(result: Result, truth: Truth) -> dict[str, float]:
     """Every metric of the truth's task. An undefined one is NaN."""
-    values: dict[str, float] = scorer(truth.task, result.task)(result, truth, tally)
-    return values
+    counts = counter(truth.task, result.task)(result, truth)
+    return {name: float(values[0]) for name, values in evaluate(truth.task, [counts]).items()}
 
 
 @cache
-def scorer(task: str, answer: str) -> Callable[..., Any]:
+def counter(task: str, answer: str) -> Callable[..., Any]:
+    """The function that compares this kind of result with this task's truth."""
     plugin = built_in("task", task)
-    if answer not in plugin.traits["accepts"]:
+    if answer not in plugin.about.accepts:
         raise Unsuitable(f"The method finds {answer}, but the truth here is about {task}.")
     return plugin.source.load()
+
+
+def metrics_of(task: str) -> Mapping[str, Metric]:
+    return cast(Any, BuiltIn(built_in("task", task).about.metrics).load())
+
+
+def evaluate(task: str, counts: Sequence[Any]) -> dict[str, Any]:
+    """Each metric's values, from the counts of some data sets."""
+    import numpy as np
+
+    columns = counts[0]._make(np.array(counts, float).T)
+    with np.errstate(invalid="ignore"):
+        return {name: m.formula(columns) for name, m in metrics_of(task).items() if m.formula}

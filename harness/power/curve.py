@@ -118,7 +118,7 @@ class Curve:
         if joined.value >= self.target:
             return (
                 f"No n up to {most:,} is enough: the method joins the pair ({joined.value:.2f}) "
-                f"but cannot identify this direction{' reliably' * (best.value > 0.25)}."
+                f"but cannot identify this direction{' reliably' if best.value > 0.25 else ''}."
             )
         return f"No n up to {most:,} is enough: power is at most {best.value:.2f}."
 

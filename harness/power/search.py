@@ -13,6 +13,7 @@ import numpy as np
 
 from harness.errors import InputError, listing
 from harness.model.graph import Edge, Graph
+from harness.plugins.descriptions import DESCRIPTIONS
 from harness.plugins.options import show
 from harness.plugins.plugin import Configured, Plugin
 from harness.plugins.python import LiveFunction
@@ -221,7 +222,7 @@ def _topology(name: str, graph: Graph) -> Plugin:
 def _bound(group: str, name: str, function: partial[Any]) -> Plugin:
     code = BuiltIn(f"{function.func.__module__}.{function.func.__name__}")
     source = LiveFunction(code.spec, pickle.dumps(function), version=code.fingerprint())
-    return Plugin(group, name, source, traits={"name": name})
+    return Plugin(group, name, source, DESCRIPTIONS[group]())
 
 
 def _enough(target: float) -> int:

@@ -79,7 +79,7 @@ def regress_out(data: Dataset, notes: list[str], genotypes: bool) -> Dataset:
     )
     notes.append(
         f"Regressed {listing(data.covariate_names)} out of the phenotypes"
-        f"{' and genotypes' * genotypes}; tests lose {spent:,} degrees of freedom."
+        f"{' and genotypes' if genotypes else ''}; tests lose {spent:,} degrees of freedom."
     )
     inflation = data.group_inflation
     if group is not None:

@@ -101,7 +101,7 @@ def _print_means(results: Results, keys: list[str]) -> None:
 
 def _replay(unit: Unit, seed: int, replicate: int) -> str:
     words = ["mendelbench", "simulate"]
-    for part in filter(None, (unit.cell.topology, unit.cell.data)):
+    for part in unit.cell.parts:
         group = part.plugin.group
         words.append(f"{group}={spec_of(part.plugin)}")
         words += [

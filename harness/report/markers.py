@@ -171,16 +171,12 @@ def _accuracy(page: Page, tables: Tables) -> None:
         panels[2].tick_params(axis="y", labelsize=7, length=0)
         panels[2].grid(False, axis="y")
     caption = "ROC curves on the first split's held-out samples, with their areas."
-    caption += " Then every split's AUC, and the variants most often selected" * repeated
-    page.figure(figure, "accuracy", caption + " (blue: in the result)." * repeated)
-    if "models" in tables:
-        caption = (
-            "A kernel ridge model for each set of the first split: its held-out AUC, DeLong's "
-            "interval and paired test, and the tuned γ and λ."
+    if repeated:
+        caption += (
+            " The other panels show every split's AUC, and the variants most often selected, "
+            "in blue if they are in the result."
         )
-        if (found := splits["sets"][0]) > len(tables["models"]):
-            caption += f" These are the first of its {found:,.0f} sets."
-        page.table(tables["models"], None, caption, len(tables["models"]) > 15)
+    page.figure(figure, "accuracy", caption)
 
 
 def _validation(page: Page, tables: Tables) -> None:

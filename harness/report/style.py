@@ -17,7 +17,7 @@ from matplotlib.lines import Line2D
 from matplotlib.rcsetup import cycler
 from matplotlib.ticker import FuncFormatter
 
-from harness.plugins.catalog import names, read_conf
+from harness.plugins.catalog import built_in, names
 
 # Okabe and Ito's colour-blind-safe palette, then six of Paul Tol's.
 COLOURS = {
@@ -83,7 +83,7 @@ def method_styles(labels: Iterable[str]) -> dict[str, dict[str, Any]]:
     methods = {label: label.partition("(")[0] for label in labels}
     built_ins, chosen = names("method"), dict[str, str]()
     for name in methods.values():
-        wish = read_conf("method", name).get("colour") if name in built_ins else None
+        wish = built_in("method", name).about.colour if name in built_ins else None
         if wish and wish not in chosen.values():
             chosen[name] = wish
     spare = [c for c in dict.fromkeys(("magenta", "teal", *COLOURS)) if c not in chosen.values()]
@@ -123,4 +123,6 @@ def _minor_label(axis: Axis, value: float, _: object) -> str:
     """Label 2 and 5 too where the axis spans too little for its powers of ten to do."""
     low, high = sorted(axis.get_view_interval())
     wanted = high < 4 * low or (high < 100 * low and f"{value:e}"[0] in "25")
-    return f"{value:,.3g}" if wanted and value < 1000 else f"{value:,.0f}" * bool(wanted)
+    if not wanted:
+        return ""
+    return f"{value:,.3g}" if value < 1000 else f"{value:,.0f}"

@@ -63,7 +63,7 @@ def _add_summary(page: Page, results: Results) -> None:
         f"{key}={show(own.dropna().tolist()[0])}" for key, own in fixed.items() if own.count()
     ]
     page.text(f"Fixed throughout: {', '.join(settings)}.")
-    ranked_by = [task["rank_by"] for task in results.tasks]
+    ranked_by = [task.rank_by for task in results.tasks]
     wanted = dict.fromkeys([*results.headline, *results.path_metrics, *ranked_by, "seconds"])
     metrics = [name for name in wanted if name in set(results.summary["metric"])]
     table = results.means(*metrics)[[*results.varied, "method", *metrics]]
@@ -73,4 +73,4 @@ def _add_summary(page: Page, results: Results) -> None:
     page.table(table, "summary", caption, folded=len(table) > 24)
     for name in metrics:
         about = results.describe(name)
-        page.definition(name, about["help"])
+        page.definition(name, about.help)

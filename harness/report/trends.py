@@ -17,7 +17,7 @@ MOST_FIGURES, MOST_FACETS, MOST_COLUMNS = 6, 12, 5
 def add_trends(page: Page, results: Results) -> None:
     metrics = results.headline
     if len(results.methods) > 5:  # a contest: add what the leaderboard ranks by
-        ranked_by = (task["rank_by"] for task in results.tasks)
+        ranked_by = (task.rank_by for task in results.tasks)
         metrics = metrics and list(dict.fromkeys([*ranked_by, *metrics]))
     if not metrics:
         return
@@ -79,13 +79,13 @@ def _trend_figure(
                 if facet == "topology"
                 else f"{facet}={show(level)}"
             )
-            title, label = (name, about["label"]) if upright else (about["label"], name)
+            title, label = (name, about.label) if upright else (about.label, name)
             place = axes.get_subplotspec()
             axes.set_title(title if place.is_first_row() else "")
             axes.set_ylabel(label if place.is_first_col() else "")
             axes.set_xlabel(x if place.is_last_row() and x != "method" else "")
-        if about["rate"]:
-            top = min(1, max(line[0].get_ylim()[1], 0.06)) if about["better"] == "lower" else 1
+        if about.rate:
+            top = min(1, max(line[0].get_ylim()[1], 0.06)) if about.better == "lower" else 1
             line[0].set_ylim(-0.04 * top, 1.04 * top)
     add_legend(figure, present)
     return figure

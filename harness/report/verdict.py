@@ -25,7 +25,7 @@ def add_verdict(page: Page, results: Results, focus: str | None) -> None:
         page.text(f"There is no leaderboard: {comparison.obstacle}.")
         return
     board, focus, metric = comparison.leaderboard, comparison.focus, comparison.metric
-    label = results.describe(metric)["label"]
+    label = results.describe(metric).label
     page.heading("Leaderboard")
     caption = (
         f"Ranked by {metric}, averaged over the {counted(len(comparison.ranked), 'cell')} where "
@@ -36,8 +36,8 @@ def add_verdict(page: Page, results: Results, focus: str | None) -> None:
     shown = shown.rename(columns=lambda name: name.replace("_", " "))
     shown["method"] = shown["method"].replace(focus, f"{focus} ◀")
     page.table(board, "leaderboard", caption, shown=shown)
-    if rate := results.tasks[0].get("error_rate"):
-        _warn_of_errors(page, board, rate, results.describe(rate)["label"].lower())
+    if rate := results.tasks[0].error_rate:
+        _warn_of_errors(page, board, rate, results.describe(rate).label.lower())
     if len(board) < 2:
         return
 

@@ -41,7 +41,7 @@ class Comparison:
     @cached_property
     def metric(self) -> str:
         """The task's own, unless the method of interest only scores and makes no calls."""
-        choices = [self.results.tasks[0]["rank_by"], "aupr"]
+        choices = [self.results.tasks[0].rank_by, "aupr"]
         judged = self._defined[[self._wanted]] if self._wanted else self._defined
         return next((name for name in choices if judged.any(axis=1).get(name)), choices[0])
 
@@ -63,7 +63,7 @@ class Comparison:
         if metric not in self._cells:
             values = self.results.table("replicates", [metric])[metric].to_numpy()
             own = np.split(values, self.units["replicates"].cumsum()[:-1])
-            worst = float(self.results.describe(metric)["better"] == "lower")
+            worst = float(self.results.describe(metric).better == "lower")
             able = self._defined.loc[metric].to_dict()
             self._cells[metric] = []
             for _, rows in self.units.groupby("cell", sort=False):
@@ -88,7 +88,7 @@ class Comparison:
         rows: dict[str, dict[str, Any]] = {label: {"method": label} for label in results.methods}
         for metric in dict.fromkeys([self.metric, *results.headline, *results.path_metrics]):
             cells = self.cells(metric)
-            errors = results.describe(metric)["better"] == "lower"  # these count in null cells too
+            errors = results.describe(metric).better == "lower"  # these count in null cells too
             counted = self.shared if errors else self.ranked
             for label, row in rows.items():
                 mean, se = overall([cells[number][label] for number in counted])

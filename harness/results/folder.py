@@ -17,10 +17,11 @@ import yaml
 import harness
 from harness.errors import InputError
 from harness.files.output import restored
-from harness.plugins.catalog import names, parse_yaml, read_conf
+from harness.metrics.definition import SECONDS, Metric
+from harness.plugins.catalog import built_in, names, parse_yaml
+from harness.plugins.descriptions import TaskDescription
+from harness.plugins.task import metrics_of
 from harness.sweep.planning.experiment import require_known_format
-
-SECONDS = {"label": "Seconds", "better": "lower", "rate": False, "help": "the method's call alone"}
 
 
 class Results:
@@ -102,16 +103,16 @@ class Results:
         return int(self.problems["count"][self.problems["status"] != "skipped"].sum())
 
     @cached_property
-    def tasks(self) -> list[dict[str, Any]]:
-        return [read_conf("task", task) for task in self.record["tasks"] or ["network"]]
+    def tasks(self) -> list[TaskDescription]:
+        return [built_in("task", task).about for task in self._task_names]
 
     @cached_property
     def headline(self) -> list[str]:
         """The generators' and the task's main metrics that are defined somewhere in this sweep."""
         defined = set(self.summary["metric"][self.summary["replicates"] > 0])
         used = set(self.summary["data"])
-        confs = [read_conf("data", name) for name in names("data") if name in used] + self.tasks
-        main = dict.fromkeys(name for conf in confs for name in conf.get("headline", ()))
+        generators = [built_in("data", name).about for name in names("data") if name in used]
+        main = dict.fromkeys(name for about in generators + self.tasks for name in about.headline)
         return [name for name in main if name in defined]
 
     @cached_property
@@ -119,16 +120,16 @@ class Results:
         """What must be shown too if a method here claims effects along any path, not edges."""
         built_ins = {about["source"].partition("@")[0] for about in self.record["methods"].values()}
         claimed = any(
-            read_conf("method", name).get("paths") for name in built_ins & {*names("method")}
+            built_in("method", name).about.effects == "total"
+            for name in built_ins & {*names("method")}
         )
-        wanted = (name for task in self.tasks for name in task.get("for_paths", ()))
+        wanted = (name for task in self.tasks for name in task.for_paths)
         return [name for name in wanted if claimed and name in set(self.summary["metric"])]
 
-    def describe(self, metric: str) -> dict[str, Any]:
+    def describe(self, metric: str) -> Metric:
         """A metric's `label`, `help`, which way is `better`, and whether it is a `rate`."""
-        known = {key: about for task in self.tasks for key, about in task["metrics"].items()}
-        about = (known | {"seconds": SECONDS}).get(metric, {"rate": False})
-        return {"label": metric, "help": "", "better": "higher", "rate": True} | about
+        known = {key: about for task in self._task_names for key, about in metrics_of(task).items()}
+        return (known | {"seconds": SECONDS}).get(metric) or Metric(metric, rate=False)
 
     def means(self, *metrics: str, value: str = "mean") -> pd.DataFrame:
         """A row per cell and method, and a column per metric: its mean, or `sd`, `se` and so on."""
@@ -139,6 +140,10 @@ class Results:
 
     def __repr__(self) -> str:
         return f"Results({str(self.folder)!r})"
+
+    @property
+    def _task_names(self) -> list[str]:
+        return self.record["tasks"] or ["network"]
 
     def _open(self, name: str) -> pq.ParquetFile:
         with self._reading(f"{name}.parquet") as file:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack, closing
-from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any
@@ -44,7 +43,7 @@ def run(
     """
     given = {**(settings or {}), **more_settings}
     if isinstance(methods, Mapping):
-        methods = [replace(find("method", spec), name=name) for name, spec in methods.items()]
+        methods = [find("method", spec).renamed(name) for name, spec in methods.items()]
     if methods is not None:
         given["method"] = methods
     added = [add] if isinstance(add, str) or callable(add) else add

@@ -28,13 +28,13 @@ def resolve(select: str, data: Dataset) -> str:
         if data.instruments is not None:
             longest = max(map(len, data.instruments.values()), default=0)
             return "given" if longest <= MOST_GIVEN else "listed"
-        if data.positions is None and not data.simulated:
+        if data.positions is None:
             raise Unsuitable(
                 "mrggi needs each gene's cis variants (--instruments), or where genes and variants "
                 "lie (--positions). select=anywhere searches all variants instead, but can "
                 "reverse a strong effect that confounding opposes."
             )
-        return "anywhere" if data.positions is None else "cis"
+        return "cis"
     need = {"given": "instruments", "listed": "instruments", "cis": "positions"}.get(select)
     if need and getattr(data, need) is None:
         raise Unsuitable(f"mrggi select={select} needs {need} (--{need}); the data have none.")

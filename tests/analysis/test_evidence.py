@@ -184,7 +184,10 @@ def test_the_flags_give_what_python_gives(cli):
     inputs = "--phenotypes", "first.csv", "--variants", "V1", "--only", "T1,T2"
     flags = "--bootstrap", 20, "--confounders", "--replicate", "second.csv"
     status, out, _ = cli("infer", "mrpc", *inputs, *flags, "--out", "out")
-    assert status == 0 and "2 replicated, 1 not replicated" in out
+    assert status == 0
+    replicates = "could be tested in the second cohort, and the association replicates for"
+    assert f"Of 2 edges from variants, 2 {replicates} 2." in out
+    assert f"Of 1 edge between genes, 1 {replicates} 0." in out
     expected = harness.assess("mrpc", data, bootstrap=20, confounders=expression, replicate=second)
     pd.testing.assert_frame_equal(pd.read_csv("out/edges.csv"), expected.edges, check_dtype=False)
 

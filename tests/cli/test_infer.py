@@ -7,6 +7,7 @@ import networkx as nx
 import numpy as np
 import pandas as pd
 import pytest
+import yaml
 
 import harness
 from harness.files import results
@@ -188,3 +189,46 @@ def test_a_plug_in_that_raises_gets_one_line(cli, trio, flags, fault, message):
     status, _, error = cli("infer", "./mine.py:broken", "--phenotypes", "data.csv", *flags, *QUICK)
     assert status == 1 and len(error.splitlines()) == 1 and not Path("out").exists()
     assert f"broken failed. {message}" in error and "(mine.py, line 3)" in error
+
+
+def test_a_method_that_fails_in_a_split_gives_one_line(cli):
+    cli("simulate", "data=cohort", "data.snps=60", "data.n=200", "--out=cohort")
+    Path("mine.py").write_text(
+        "def f(data):\n    assert data.n == 200, 'too few'\n    return {'variant': []}"
+    )
+    inputs = "--genotypes=cohort/genotypes.bed", "--splits=2", "--out=out"
+    status, _, error = cli("infer", "mine.py:f", *inputs)
+    assert (status, error) == (
+        1,
+        "mendelbench: f failed. AssertionError: too few (mine.py, line 2)\n",
+    )
+
+
+@pytest.mark.parametrize("method", ["mrpc", "findr", "mrggi"])
+def test_the_command_python_and_a_sweep_prepare_files_alike(cli, method):
+    cli("simulate", "topology=random", "topology.genes=12", "data.n=150", "--out=sim")
+    expression = pd.read_csv("sim/phenotypes.csv", index_col=0)
+    batch = pd.DataFrame({"batch": np.random.default_rng(0).normal(size=150)}, expression.index)
+    batch.to_csv("sim/covariates.csv")
+    expression.add(batch["batch"], axis=0).to_csv("sim/phenotypes.csv")
+    files = {
+        key: f"sim/{key}.csv" for key in ("phenotypes", "genotypes", "instruments", "covariates")
+    }
+    flags = [f"--{key}={file}" for key, file in files.items()]
+    cli(
+        "infer",
+        method,
+        *flags,
+        "--truth=sim/truth.csv",
+        "--inverse-normal",
+        "--no-report",
+        "--out=out",
+    )
+    assert yaml.safe_load(Path("out/settings.yaml").read_text())["preparation"]["inverse_normal"]
+    by_command = pd.read_csv("out/metrics.csv", index_col="metric")["value"]
+    settings = [f"data.{key}={file}" for key, file in files.items()]
+    settings += ["data.truth=sim/truth.csv", "data.share=1", "data.inverse_normal=true"]
+    swept = harness.run("data=files", *settings, methods=[method], replicates=1, jobs=1).replicates
+    np.testing.assert_allclose(swept.loc[0, by_command.index].astype(float), by_command)
+    network = harness.infer(method, harness.read_data(**files), inverse_normal=True)
+    np.testing.assert_allclose(network.edges["score"], pd.read_csv("out/edges.csv")["score"], 1e-5)

@@ -6,19 +6,15 @@ from hypothesis.extra.numpy import arrays
 from sklearn.metrics import average_precision_score, roc_auc_score
 
 import harness
+from harness.metrics.network import METRICS
 from harness.metrics.summary import Moments
-from harness.plugins.catalog import read_conf
 from harness.stats.ranking import ranking_areas
 
 NAMES = ("V", "A", "B", "C", "D")
 CHAIN = harness.Truth(
     harness.Graph.from_edges([("V", "A"), ("A", "B"), ("B", "C")], variants="V", genes="ABCD")
 )
-RATES = [
-    name
-    for name, about in read_conf("task", "network")["metrics"].items()
-    if about.get("rate", True)
-]
+RATES = [name for name, about in METRICS.items() if about.rate]
 
 
 def network(marks, names=NAMES):
@@ -31,7 +27,7 @@ def network(marks, names=NAMES):
 def test_each_metric_on_a_worked_example():
     # A→B is right, B→C is reversed, A--C is false, and the variant's edge is missed.
     scores = harness.score(network("AB CB AC CA"), CHAIN)
-    assert scores.keys() == read_conf("task", "network")["metrics"].keys()
+    assert scores.keys() == METRICS.keys()
     assert scores == pytest.approx(
         {
             "recall": 1.5 / 2,

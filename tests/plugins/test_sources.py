@@ -10,6 +10,7 @@ import pytest
 
 import harness
 from harness.plugins.catalog import find, names
+from harness.plugins.descriptions import MethodDescription, validated
 from harness.plugins.r import RError
 
 EXAMPLES = Path(__file__).parents[2] / "docs" / "examples"
@@ -123,6 +124,43 @@ def test_a_broken_plug_in_stops_the_sweep_before_it_is_under_way(cli, code, mess
     assert status == 2
     assert message in error
     assert not list(Path().glob("results/*/chunks"))
+
+
+@pytest.mark.parametrize("init", [True, False])
+@pytest.mark.parametrize("package", ["methods", "code"])  # the second is a library's name too
+def test_a_file_may_use_relative_imports(package, init):
+    Path(package, "inner").mkdir(parents=True)
+    for folder in (package, f"{package}/inner") if init else ():
+        Path(folder, "__init__.py").touch()
+    Path(package, "inner/mine.py").write_text(
+        "from .. import helper\ndef f(data): return helper.CALLS"
+    )
+    data = harness.Dataset([[1, 2], [2, 1], [3, 5], [4, 4]])
+    for calls, source in (("[[0, 1], [0, 0]]", "T1"), ("[[0, 0], [True, 0]]", "T2")):
+        Path(package, "helper.py").write_text(f"CALLS = {calls}")
+        assert harness.infer(f"./{package}/inner/mine.py:f", data).edges["source"][0] == source
+
+
+def test_a_project_may_have_modules_named_like_our_folders():
+    Path("experiments").mkdir()
+    Path("methods.py").write_text("def mine(data): return [[0, 1], [0, 0]]")
+    Path("generators.py").write_text("SIZE = 40")
+    Path("experiments/run1.py").write_text(
+        "import harness\nfrom generators import SIZE\nfrom methods import mine\n"
+        "results = harness.run(f'data.n={SIZE}', methods=[mine, 'pc'], replicates=2, jobs=1)\n"
+        "print(*results.replicates['status'])"
+    )
+    printed = subprocess.check_output([sys.executable, "-m", "experiments.run1"], text=True)
+    assert printed.split() == ["ok"] * 4
+
+
+@pytest.mark.parametrize(
+    ("conf", "message"),
+    [({"dnse": True}, "Did you mean dense"), ({"needs": ["genes"]}, "cannot have needs")],
+)
+def test_a_description_is_checked_as_it_is_loaded(conf, message):
+    with pytest.raises(harness.InputError, match=message):
+        validated(MethodDescription, conf, "method/mine.yaml")
 
 
 @pytest.mark.parametrize("method", names("method"))

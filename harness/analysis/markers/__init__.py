@@ -7,62 +7,56 @@ repeated on its training samples alone.
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import astuple, dataclass, replace
 from typing import Any
 
 import numpy as np
 
-from harness.analysis.inference import run_method
+from harness.analysis.calling import run_method
 from harness.analysis.markers.known import known_tables
 from harness.analysis.markers.missingness import Region, missingness_tables
 from harness.analysis.markers.splits import FEWEST_A_CLASS, Split, repeated_splits, set_models
 from harness.analysis.markers.validation import strangers, validation_tables
-from harness.analysis.preparation import Preparation
 from harness.errors import InputError, Unsuitable, listing
 from harness.model import Dataset, Markers
-from harness.plugins.catalog import Spec, find
-from harness.plugins.method import Map, serial_map
+from harness.plugins.method import Map
 from harness.plugins.plugin import Configured
 
-SPLITS, HOLDOUT = 50, 678 / 2044  # the paper's test share
+
+@dataclass(frozen=True)
+class Evaluation:
+    splits: int = 50
+    holdout: float = 678 / 2044  # the paper's test share
+    known: Sequence[str] = ()  # variants that may add to the markers
+    regions: Sequence[str] = ()  # CHROMOSOME:START-END, to test for biased calling
+
+    def __post_init__(self) -> None:
+        if not 0 <= self.splits <= 100_000:
+            raise InputError(f"splits must be from 0 to 100,000, not {self.splits:,}.")
+        if not 0 < self.holdout < 1:
+            raise InputError(
+                f"holdout is a share of the samples, between 0 and 1, not {self.holdout:g}."
+            )
+        for text in self.regions:
+            Region.parse(text)
 
 
-def evaluate_markers(
-    method: Spec, data: Dataset, /, *, seed: int = 0, map: Map = serial_map, **options: Any
-) -> Markers:
-    """As `mendelbench infer`: the method's markers, whose `tables` hold the evaluation.
-
-    Keywords are the method's options, and `splits`, `holdout`, `second_cohort` (a Dataset),
-    `known` (variants' names) and `regions` (CHROMOSOME:START-END).
-    """
-    keys = ("splits", "holdout", "second_cohort", "known", "regions")
-    settings = {key: options.pop(key) for key in keys if key in options}
-    for key in ("known", "regions"):
-        if key in settings:  # one text, or any collection of them
-            given = settings[key]
-            settings[key] = [given] if isinstance(given, str) else list(given)
-    second = settings.get("second_cohort")
-    if not (isinstance(data, Dataset) and isinstance(second, Dataset | None)):
-        raise InputError("A cohort must be a harness.Dataset, such as harness.read_data returns.")
-    configured = find("method", method).configure(options)
-    data, notes = Preparation().apply(data, configured.plugin)
-    result = study(configured, data, np.random.default_rng(seed), map, **settings)
-    return replace(result, notes=(*notes, *result.notes))
-
-
-def study(
+def evaluate(
     configured: Configured,
     data: Dataset,
+    second_cohort: Dataset | None,
+    evaluation: Evaluation,
     rng: np.random.Generator,
     map: Map,
-    *,
-    splits: int = SPLITS,
-    holdout: float = HOLDOUT,
-    second_cohort: Dataset | None = None,
-    known: Sequence[str] = (),
-    regions: Sequence[str] = (),
 ) -> Markers:
-    check(splits, holdout, regions)
+    """The method's markers, whose `tables` hold the evaluation."""
+    splits, holdout, known, regions = astuple(evaluation)
+    if data.group is None:
+        raise InputError(
+            f"{configured.plugin.name} needs cases and controls. Give --group COLUMN, with "
+            "--samples FILE if that column is not in the data. A .fam or .raw file's own status "
+            "serves only if it is 2 for cases, 1 for controls, and otherwise 0 or -9."
+        )
     places = [_occupied(Region.parse(text), data) for text in regions]
     if known and set(known).isdisjoint(data.variant_names or data.phenotype_names):
         raise InputError(f"No known variant, such as {known[0]}, is among the data.")
@@ -72,7 +66,7 @@ def study(
         if fault := _unusable(second_cohort, data):
             raise InputError(" ".join([*notes, f"The second cohort {fault}."]))
     result = run_method(configured, data, rng, map)
-    if not isinstance(result, Markers) or data.group is None:
+    if not isinstance(result, Markers):
         raise InputError("Only a method that returns Markers of a group can be evaluated.")
 
     groups = [(number, name) for number, names in enumerate(result.groups, 1) for name in names]
@@ -97,15 +91,6 @@ def study(
         tables |= validation_tables(data, second_cohort, result, first, stability, seeds[0], notes)
     extras = {**result.extras, **{name: table for name, table in tables.items() if len(table)}}
     return replace(result, extras=extras, notes=(*result.notes, *notes))
-
-
-def check(splits: int, holdout: float, regions: Sequence[str]) -> None:
-    if not 0 <= splits <= 100_000:
-        raise InputError(f"splits must be from 0 to 100,000, not {splits:,}.")
-    if not 0 < holdout < 1:
-        raise InputError(f"holdout is a share of the samples, between 0 and 1, not {holdout:g}.")
-    for text in regions:
-        Region.parse(text)
 
 
 def _occupied(region: Region, data: Dataset) -> Region:

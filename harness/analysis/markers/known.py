@@ -13,7 +13,7 @@ from harness.analysis.markers.splits import Split, Tables, area_columns
 from harness.association.classifier import Classifier
 from harness.association.discrete import Variables
 from harness.errors import listing
-from harness.metrics.markers import held_out_area
+from harness.metrics.counts.markers import held_out_area
 from harness.model import Dataset, Markers
 from harness.model.names import locate, pick
 from harness.stats.g_test import conditional_tests

@@ -10,10 +10,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from harness.analysis.inference import run_method
+from harness.analysis.calling import run_method
 from harness.association.classifier import Classifier
 from harness.errors import Unsuitable
-from harness.metrics.markers import held_out_area, predictor_of
+from harness.metrics.counts.markers import held_out_area, predictor_of
 from harness.model import Dataset, Markers
 from harness.model.names import locate
 from harness.plugins.method import Map, serial_map

@@ -27,8 +27,7 @@ class Batch(NamedTuple):
 
     @property
     def parts(self) -> list[Configured]:
-        parts = self.cell.topology, self.cell.data, *self.methods, *self.metrics
-        return [part for part in parts if part]
+        return [*self.cell.parts, *self.methods, *self.metrics]
 
 
 @dataclass

@@ -16,14 +16,15 @@ from harness.model import Dataset, Truth
 from harness.plugins.failures import describe
 from harness.plugins.method import Method
 from harness.plugins.plugin import Configured
-from harness.plugins.task import score, scorer
+from harness.plugins.task import counter, evaluate, metrics_of
+from harness.preparation.pipeline import Preparation
 from harness.sweep.execution.chunk import FAILED, OK, SKIPPED, Batch, Chunk
 from harness.sweep.execution.heartbeat import COMPILING, GENERATING, REPLICATE, STEP, heartbeat
 from harness.sweep.planning.cell import Simulator
 from harness.sweep.planning.seeds import Streams
 
 LONGEST_MESSAGE = 500
-RESERVED = ("topology", "data", "method", "replicate", "status", "message", "unit")
+RESERVED = ("topology", "data", "method", "replicate", "status", "message", "unit", "seconds")
 
 
 def run_batch(batch: Batch, heartbeat_file: str) -> list[Chunk]:
@@ -32,12 +33,20 @@ def run_batch(batch: Batch, heartbeat_file: str) -> list[Chunk]:
     COMPILER.beat = beat
     _require_unchanged(batch)
     simulate = Simulator(batch.cell, batch.seed)
-    runs = [MethodRun(batch, method, simulate.draw_graph is None) for method in batch.methods]
+    source = batch.cell.data
+    preparation = Preparation(**source.preparation_options) if source.plugin.about.raw else None
+    same_graph = simulate.draw_graph is None
+    runs = [MethodRun(batch, method, preparation, same_graph) for method in batch.methods]
     began, cost = perf_counter() - COMPILER.seconds, 0.0
     for replicate in batch.replicates:
         beat[STEP], beat[REPLICATE] = GENERATING, replicate
         try:
             data, truth = simulate(replicate)
+            if preparation:
+                data = preparation.normalise(data, [])
+        except Unsuitable as reason:
+            for run in runs:
+                run.record(replicate, SKIPPED, str(reason))
         except InputError:
             raise
         except Exception as error:
@@ -61,15 +70,19 @@ def _require_unchanged(batch: Batch) -> None:
 class MethodRun:
     """One method's rows within a batch."""
 
-    def __init__(self, batch: Batch, method: Configured, same_graph: bool) -> None:
-        self.method = Method(method)
-        self.answer = method.plugin.traits.get("task")
+    def __init__(
+        self, batch: Batch, method: Configured, preparation: Preparation | None, same_graph: bool
+    ) -> None:
+        self.method, self.preparation = Method(method), preparation
+        self.answer = method.plugin.about.task
         self.streams = Streams(batch.seed, batch.cell.identity, method.plugin.name)
         self.extra_metrics = {metric.plugin.name: metric.bind() for metric in batch.metrics}
         self.tally = Tally(same_graph)
         self.start = batch.replicates.start
         self.task: str | None = None
-        self.rows: list[dict[str, float]] = []
+        self.counts: list[Any] = []  # these three have an entry for each call that gave a result
+        self.seconds: list[float] = []
+        self.extras: list[dict[str, float]] = []
         self.statuses: list[int] = []
         self.messages: dict[int, str] = {}
 
@@ -83,7 +96,9 @@ class MethodRun:
         beat[STEP] = ~step
         try:
             if self.answer:
-                scorer(truth.task, self.answer)  # refuses another task's method before it runs
+                counter(truth.task, self.answer)  # refuses another task's method before it runs
+            if self.preparation:
+                data = self.preparation.adapt(data, method.plugin.about, [])
             data, finish = method.admit(data)
             beat[STEP] = step
             start = perf_counter() - COMPILER.seconds
@@ -91,34 +106,34 @@ class MethodRun:
             seconds = perf_counter() - COMPILER.seconds - start
             beat[STEP] = ~step
             result = finish(value)
-            extras = self._extras(result, truth) if self.extra_metrics else None
-            row = score(result, truth, self.tally)
+            extras = self._extras(result, truth) if self.extra_metrics else {}
+            counts = counter(truth.task, result.task)(result, truth, self.tally)
         except Unsuitable as reason:
             self.record(replicate, SKIPPED, str(reason))
         except (Exception, SystemExit) as error:
             self.record(replicate, FAILED, describe(error))
         else:
-            row["seconds"] = seconds
-            if extras and (taken := extras.keys() & {*row, *RESERVED}):
+            if extras and (taken := extras.keys() & {*metrics_of(truth.task), *RESERVED}):
                 raise InputError(f"A metric cannot be called '{min(taken)}': that column exists.")
-            self.rows.append(row | extras if extras else row)
+            self.counts.append(counts)
+            self.seconds.append(seconds)
+            self.extras.append(extras)
             self.statuses.append(OK)
 
     def record(self, replicate: int, status: int, message: str) -> None:
-        self.rows.append({})
         self.statuses.append(status)
         self.messages[replicate] = message[:LONGEST_MESSAGE]
 
     def chunk(self, cost: float) -> Chunk:
-        layouts = dict.fromkeys(map(tuple, self.rows))
-        metrics = list(dict.fromkeys(name for layout in layouts for name in layout))
-        if len(layouts) == 1:
-            values = [list(row.values()) for row in self.rows]
-        else:
-            values = [[row.get(name, np.nan) for name in metrics] for row in self.rows]
-        statuses, table = np.array(self.statuses, np.int8), np.array(values, dtype=float)
+        statuses, columns = np.array(self.statuses, np.int8), {}
+        if self.task and self.counts:
+            columns = evaluate(self.task, self.counts) | {"seconds": self.seconds}
+        for name in dict.fromkeys(name for row in self.extras for name in row):
+            columns[name] = [row.get(name, np.nan) for row in self.extras]
+        table = np.full((len(statuses), len(columns)), np.nan)
+        table[statuses == OK] = np.transpose([*columns.values()])
         rest = self.tally.tables(), sorted(self.method.inputs), cost
-        return Chunk(self.start, statuses, self.messages, self.task, metrics, table, *rest)
+        return Chunk(self.start, statuses, self.messages, self.task, [*columns], table, *rest)
 
     def _extras(self, result: Any, truth: Truth) -> dict[str, float]:
         """A user's metric gives a number, or several by name."""
@@ -159,7 +174,7 @@ event.register("numba:compiler_lock", COMPILER)
 
 
 def _seed_globals(rng: np.random.Generator) -> None:
-    """A user's method may draw from the global generators; it keeps the seed promise anyway."""
+    """So that a method which draws from the global generators depends on the seed alone too."""
     seed = rng.bit_generator.random_raw() >> 32
     random.seed(seed)
     np.random.seed(seed)  # noqa: NPY002

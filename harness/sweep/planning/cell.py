@@ -10,8 +10,10 @@ from typing import TYPE_CHECKING, Any
 
 from harness.errors import InputError
 from harness.fingerprint import digest
+from harness.plugins.descriptions import GeneratorDescription, TopologyDescription
 from harness.plugins.failures import describe
 from harness.plugins.plugin import Configured, parameters
+from harness.plugins.sources import BuiltIn
 
 if TYPE_CHECKING:
     from numpy.random import Generator
@@ -21,8 +23,8 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, eq=False)
 class Cell:
-    topology: Configured | None
-    data: Configured
+    topology: Configured[TopologyDescription] | None
+    data: Configured[GeneratorDescription]
 
     @cached_property
     def identity(self) -> str:
@@ -47,14 +49,18 @@ class Cell:
         return digest(self.topology.fingerprint if self.topology else "", self.data.fingerprint)
 
     @property
+    def parts(self) -> list[Configured]:
+        return [self.topology, self.data] if self.topology else [self.data]
+
+    @property
     def task(self) -> str | None:
-        return self.data.plugin.traits.get("task")
+        return self.data.plugin.about.task
 
     @property
     def settings(self) -> dict[str, Any]:
         """Under their config keys. A file goes by its name."""
         settings: dict[str, Any] = {"topology": None}
-        for part in filter(None, (self.topology, self.data)):
+        for part in self.parts:
             group = part.plugin.group
             settings[group] = part.plugin.name
             names = {key: [Path(f).name for f in own] for key, own in part.file_options.items()}
@@ -68,8 +74,8 @@ class Cell:
         """Refuse impossible combinations of settings, before any work starts."""
         if self.topology:
             self.topology.check()
-        hook = self.data.plugin.hook("check")
-        needs_graph = self.topology and hook and "graph" in parameters(hook)
+        check = self.data.plugin.about.check
+        needs_graph = self.topology and check and "graph" in parameters(BuiltIn(check).load())
         self.data.check(graph=_example_graph(self.topology) if needs_graph else None)
 
 
@@ -89,7 +95,6 @@ class Simulator:
             else:
                 self.graph = _example_graph(cell.topology)
         self.takes_rng = "rng" in parameters(self.generate)
-        self.simulated = cell.data.plugin.traits["name"] != "files"
 
     def graph_for(self, rng: Generator) -> Graph | None:
         return _graph_from(self.draw_graph, rng=rng) if self.draw_graph else self.graph
@@ -102,7 +107,6 @@ class Simulator:
         made = self.generate(**supplied)
         if not (isinstance(made, tuple) and len(made) == 2 and hasattr(made[1], "task")):
             raise InputError("A data generator must return (harness.Dataset, harness.Truth).")
-        made[0].simulated = self.simulated
         return made
 
 

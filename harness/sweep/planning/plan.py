@@ -103,8 +103,8 @@ class Grid:
         self.replicates, self.seed = map(self._count, COUNTS)
         self.pairs = self._topologies_and_generators()
 
-        tasks = dict.fromkeys(data.traits.get("task", "network") for _, _, data in self.pairs)
-        usual = (name for task in tasks for name in built_in("task", task).traits["methods"])
+        tasks = dict.fromkeys(data.about.task or "network" for _, _, data in self.pairs)
+        usual = (name for task in tasks for name in built_in("task", task).about.methods)
         self.method_plugins = self._find("method") or [find("method", name) for name in usual]
         self.method_plugins += [find("method", spec) for spec in added]
         _refuse_shared_names(self.method_plugins, across=False)
@@ -140,10 +140,10 @@ class Grid:
             topologies = [_topology(spec, setting.base) for spec in setting.names]
             self.resolved["topology"] = [fixed.get("file") or spec_of(p) for p, fixed in topologies]
         if topologies and not generators:
-            return [(*t, find("data", t[0].traits.get("data", "linear"))) for t in topologies]
+            return [(*t, find("data", t[0].about.data)) for t in topologies]
         pairs: list[tuple[Plugin | None, dict[str, Any], Plugin]] = []
         for data in generators or [find("data", "linear")]:
-            if usual := data.traits.get("topology"):
+            if usual := data.about.topology:
                 pairs += [
                     (*topology, data) for topology in topologies or [_topology(usual, Path())]
                 ]
@@ -231,9 +231,7 @@ def _refuse_shared_names(plugins: list[Plugin], across: bool) -> None:
         if plugin.group == "method" and plugin.name in CHOICES:
             raise InputError(f"A method cannot be called '{plugin.name}'. Rename it: {rename}")
         other = seen.get((plugin.group, plugin.name))
-        if other and not (
-            across and (other.source, other.traits) == (plugin.source, plugin.traits)
-        ):
+        if other and not (across and (other.source, other.about) == (plugin.source, plugin.about)):
             kind = "methods" if plugin.group == "method" else f"{plugin.group} plug-ins"
             raise InputError(f"Two {kind} are called '{plugin.name}'. Rename one: {rename}")
         seen[plugin.group, plugin.name] = plugin

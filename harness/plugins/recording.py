@@ -6,7 +6,7 @@ from typing import Any, cast
 
 from harness.model import Dataset
 from harness.model.names import Distinct
-from harness.plugins.suitability import has_input
+from harness.preparation.suitability import has_input
 
 INPUTS = (
     *("phenotypes", "genotypes", "group", "knockout"),
@@ -16,7 +16,7 @@ READS = {name: (name,) for name in INPUTS} | {"columns": INPUTS[:2], "packed": (
 DERIVING = ("take", "select", "replace", "copy")
 
 
-class LentDataset:
+class RecordingDataset:
     """Stands in for a Dataset, `isinstance` included."""
 
     def __init__(self, data: Dataset, used: set[str]) -> None:
@@ -24,7 +24,7 @@ class LentDataset:
 
     @staticmethod
     def of(data: Dataset, used: set[str]) -> Dataset:
-        return cast(Dataset, LentDataset(data.copy(), used))
+        return cast(Dataset, RecordingDataset(data.copy(), used))
 
     @property  # type: ignore[misc]
     def __class__(self) -> type:
@@ -34,7 +34,7 @@ class LentDataset:
         self._used.update(read for read in READS.get(name, ()) if has_input(self._data, read))
         found = getattr(self._data, name)
         if name in DERIVING:
-            return lambda *a, **k: LentDataset(found(*a, **k), self._used)
+            return lambda *a, **k: RecordingDataset(found(*a, **k), self._used)
         return found.texts if isinstance(found, Distinct) else found
 
     def __reduce_ex__(self, protocol: Any) -> Any:

@@ -3,14 +3,14 @@ import pytest
 from scipy.special import ndtri
 
 import harness
-from harness.analysis.preparation import Preparation
 from harness.plugins.catalog import find
 from harness.preparation import steps as preparation
+from harness.preparation.pipeline import Preparation
 from harness.stats.imputation import mean_filled
 
 
 def prepared(data, method="mrpc", **options):
-    data, notes = Preparation(**options).apply(data, find("method", method))
+    data = Preparation(**options).apply(data, find("method", method).about, notes := [])
     return data, " ".join(notes)
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import replace
 from functools import lru_cache, partial
+from itertools import product
 
 import numpy as np
 
@@ -12,7 +13,7 @@ from harness.errors import Unsuitable, listing
 from harness.limits import require_memory
 from harness.model import Correlations, Dataset, Markers, Network, Result
 from harness.model.names import locate, pick
-from harness.plugins.plugin import Configured
+from harness.preparation.requirements import Requirements
 from harness.stats.columns import CONSTANT, INCOMPLETE, collinear_set, column_flaws
 from harness.stats.imputation import imputed
 
@@ -22,32 +23,14 @@ ONLY_MISSING = {("missing", block) for block in BLOCKS}  # what a user's method 
 FEWEST_SAMPLES = 4
 
 
-class Requirements:
-    """From the method's `needs`, `uses` and `tolerates`.
+class Suitability:
+    """The last step before every call. With `impute`, missing values cost no samples."""
 
-    A need `a|b` is met by either. A tolerance is a flaw, or one block's: `duplicate_genotypes`.
-    A `dense` method works from the correlation matrix of all the columns that it reads.
-    A built-in's option `impute` fills in the missing values that would otherwise cost samples.
-    """
-
-    def __init__(self, method: Configured) -> None:
-        traits = method.plugin.traits
-        self.name = method.plugin.name
-        self.needs = [need.split("|") for need in traits.get("needs", ())]
-        self.inputs = {*traits.get("uses", ()), *(name for need in self.needs for name in need)}
-        self.reads = [
-            block for block in BLOCKS if block in self.inputs or not method.plugin.built_in
-        ]
-        tolerated = traits.get("tolerates", ())
-        self.refused = {
-            (flaw, block)
-            for flaw in FLAWS
-            for block in self.reads
-            if flaw not in tolerated and f"{flaw}_{block}" not in tolerated
-        }
+    def __init__(self, name: str, method: Requirements, impute: bool = False) -> None:
+        self.name, self.method, self.impute = name, method, impute
+        self.needs = [*((need,) for need in method.needs), *filter(None, [method.needs_one_of])]
+        self.refused = {pair for pair in product(FLAWS, BLOCKS) if not method.accepts(*pair)}
         self.reads_genotypes = any(block == "genotypes" for _, block in self.refused)
-        self.dense = traits.get("dense", False)
-        self.impute = method.plugin.built_in and method.options.get("impute", False)
 
     def apply(self, data: Dataset) -> tuple[Dataset, Callable[[Result], Result]]:
         """The usable rows, and a function that notes on the result what could not be used."""
@@ -59,8 +42,8 @@ class Requirements:
                 )
         if data.effective_n < FEWEST_SAMPLES:
             raise Unsuitable(f"{self.name} needs at least {FEWEST_SAMPLES} samples, not {data.n}.")
-        if self.dense:
-            count = len(data.names if "genotypes" in self.reads else data.phenotype_names)
+        if self.method.dense:
+            count = len(data.names if "genotypes" in self.method.inputs else data.phenotype_names)
             if count > 1000:
                 require_memory(32 * count**2, f"{self.name} on {count:,} columns")
         if self.refused == ONLY_MISSING and is_packed_cohort(data):
@@ -87,14 +70,11 @@ class Requirements:
                 notes.append(f"Constant, and so not tested: {listing(constant, 20)}.")
         return data, partial(_annotated, notes=tuple(notes), constant=constant)
 
-    def declared_inputs(self, data: Dataset) -> set[str]:
-        return {name for name in self.inputs if has_input(data, name)}
-
     def refuse_collinear(self, data: Dataset) -> None:
         """Refuse a column that is an exact sum of others. Too slow for a sweep's every data set."""
         variants = ("duplicate", "genotypes") in self.refused
         if (
-            self.dense
+            self.method.dense
             and ("duplicate", "phenotypes") in self.refused
             and not isinstance(data, Correlations)
         ):
@@ -164,7 +144,7 @@ def is_packed_cohort(data: Dataset) -> bool:
 def _filled(data: Dataset) -> tuple[Dataset, Callable[[Result], Result]]:
     """In a cohort nearly every sample lacks some call, so none is dropped."""
     filled, gaps = _with_calls_filled(data)
-    notes = (f"Filled {gaps:,} missing calls with their variants' commonest.",) * bool(gaps)
+    notes = (f"Filled {gaps:,} missing calls with their variants' commonest.",) if gaps else ()
 
     def finish(result: Result) -> Result:
         if isinstance(result, Markers) and result.predictor is not None:

@@ -1,0 +1,93 @@
+"""From data to an analysis: prepare, call the method, and check what it found."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from harness.analysis.calling import run_method
+from harness.model import Dataset, Result, Truth
+from harness.plugins.failures import blamed_on
+from harness.plugins.method import Map, serial_map
+from harness.plugins.plugin import Configured
+from harness.preparation.pipeline import CHOSEN_VARIANTS, Preparation
+
+if TYPE_CHECKING:
+    from harness.analysis.clusters import Clusters
+    from harness.analysis.evidence import Evidence
+    from harness.analysis.markers import Evaluation
+
+
+@dataclass(frozen=True)
+class Steps:
+    """What is done beside one call of the method."""
+
+    preparation: Preparation = field(default_factory=Preparation)
+    sets: Mapping[str, tuple[str, ...]] | None = None  # call it for each variant, on its genes
+    evidence: Evidence | None = None  # for a network
+    evaluation: Evaluation | None = None  # of markers
+    second_cohort: Dataset | None = None  # for either of those
+    seed: int = 0
+
+
+@dataclass(frozen=True, eq=False)
+class Analysis:
+    """All that `infer` writes and reports."""
+
+    method: Configured
+    steps: Steps
+    data: Dataset  # as the method saw them
+    result: Result
+    notes: list[str]  # on what was done; the method's own are in its result
+    clusters: Clusters | None = None
+    tables: Mapping[str, Any] = field(default_factory=dict)  # beside the result's own
+    truth: Truth | None = None
+    metrics: Mapping[str, float] = field(default_factory=dict)
+
+    @property
+    def failed(self) -> bool:
+        """Whether the method failed on any of the sets."""
+        return getattr(self.result, "failed", False)
+
+
+def analyse(method: Configured, data: Dataset, steps: Steps, map: Map = serial_map) -> Analysis:
+    about, notes, rng = method.plugin.about, list[str](), np.random.default_rng(steps.seed)
+    data = steps.preparation.normalise(data, notes)
+    if not steps.sets:
+        data = steps.preparation.adapt(data, about, notes)
+    second = steps.second_cohort and _second_cohort(steps, data, method, notes)
+    checks = steps.evidence and steps.evidence.ready(method, data, second)
+
+    result: Result
+    if steps.sets:
+        from harness.analysis.sets import run_sets
+
+        result = run_sets(method, data, steps.sets, rng, map)
+    elif steps.evaluation:
+        from harness.analysis.markers import evaluate
+
+        with blamed_on(method.plugin.name):  # its predictor may fail too
+            result = evaluate(method, data, second, steps.evaluation, rng, map)
+    else:
+        result = run_method(method, data, rng, map)
+    if checks:
+        result = checks.added_to(result, data, rng, map, notes)
+    return Analysis(method, steps, data, result, notes)
+
+
+def _second_cohort(steps: Steps, first: Dataset, method: Configured, notes: list[str]) -> Dataset:
+    """Prepared as the first cohort was, with the variants that the first kept."""
+    assert steps.second_cohort is not None
+    said: list[str] = []
+    second = steps.preparation.normalise(steps.second_cohort, said)
+    if first.phenotype_names and second.phenotype_names:
+        kept = {*first.variant_names}
+        second = second.select(
+            [*filter(kept.__contains__, second.variant_names), *second.phenotype_names]
+        )
+    second = CHOSEN_VARIANTS.adapt(second, method.plugin.about, said)
+    notes += [f"Second cohort: {note}" for note in said]
+    return second

@@ -1,0 +1,80 @@
+"""The tables and settings that `infer` writes."""
+
+from __future__ import annotations
+
+from importlib.metadata import version
+from pathlib import Path
+
+import pandas as pd
+import yaml
+
+from harness.analysis.analyse import Analysis
+from harness.analysis.sets import SetResults
+from harness.files.networks import write_graphml
+from harness.files.output import write_csv
+from harness.files.results import write_scores, write_tables
+from harness.model import Network
+from harness.plugins.catalog import spec_of
+
+MOST_IN_GRAPHML = 200_000  # edges
+
+
+def write_analysis(
+    analysis: Analysis, table: pd.DataFrame, folder: Path, all_scores: bool
+) -> list[str]:
+    """`table` is the result's main one. Returns every note, with those on what was written."""
+    result = analysis.result
+    notes = [*analysis.notes, *result.notes]
+    if isinstance(result, Network):
+        notes += _coverage(result)
+    write_tables({**result.tables, **analysis.tables}, folder, notes)
+    if further := sorted(file.name for file in folder.iterdir() if file.is_file()):
+        notes.append(f"Further tables: {', '.join(further)}.")
+    write_csv(table, folder / result.file_name)
+    write_scores(result, folder, notes, all_scores)
+    if analysis.metrics:
+        metrics = pd.DataFrame(analysis.metrics.items(), columns=["metric", "value"])
+        write_csv(metrics, folder / "metrics.csv")
+    if isinstance(result, Network | SetResults):
+        if len(table) <= MOST_IN_GRAPHML:
+            write_graphml(table, _kinds(result), folder / "network.graphml")
+        else:
+            notes.append(f"{len(table):,} edges are too many for GraphML; edges.csv has them.")
+    return notes
+
+
+def write_settings(analysis: Analysis, command: str, notes: list[str], folder: Path) -> None:
+    settings = {
+        "command": command,
+        "version": version("mendelbench"),
+        "method": spec_of(analysis.method.plugin),
+        "options": dict(analysis.method.options),
+        "preparation": vars(analysis.steps.preparation),
+        "seed": analysis.steps.seed,
+        "notes": notes,
+    }
+    text = yaml.safe_dump(settings, sort_keys=False, allow_unicode=True, width=1000)
+    (folder / "settings.yaml").write_text(text, encoding="utf-8")
+
+
+def _kinds(result: Network | SetResults) -> dict[str, str]:
+    if isinstance(result, SetResults):
+        return result.kinds
+    variants = dict.fromkeys(result.names[: result.variants], "variant")
+    return variants | dict.fromkeys(result.genes, "gene")
+
+
+def _coverage(network: Network) -> list[str]:
+    """So that a pair which was not tested is not taken for a pair without an edge."""
+    notes = []
+    if network.calls is None:
+        notes.append("The method scores pairs and calls no edge: see scores.csv.")
+    if network.tested is not None:
+        block = network.tested[network.variants :, network.variants :]
+        tested, pairs = block.sum() - block.trace(), block.size - len(block)
+        if tested < pairs:
+            notes.append(
+                f"Tested {tested:,} of {pairs:,} ordered pairs of genes. Among the others, "
+                "a missing edge is no evidence."
+            )
+    return notes

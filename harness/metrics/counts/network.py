@@ -1,0 +1,206 @@
+"""Compare a network with the truth."""
+
+from __future__ import annotations
+
+from functools import lru_cache
+
+import numpy as np
+
+from harness.errors import InputError, listing
+from harness.metrics.network import Counts
+from harness.metrics.tally import Tally
+from harness.model import Graph, Network, Truth
+from harness.stats.jit import inline_kernel, kernel
+from harness.stats.ranking import ranking_areas
+
+NO_FLAGS, NO_SCORES = np.zeros((0, 0), bool), np.zeros((0, 0))
+FORWARD, BACKWARD, BOTH = 1, 2, 3  # a pair's marks; 0 is no edge
+
+TrueArrays = tuple[int, np.ndarray, np.ndarray, np.ndarray]  # numba unpacks a plain tuple fastest
+
+
+def count(network: Network, truth: Truth, tally: Tally | None = None) -> Counts:
+    """Nodes are matched by name. A gene that only the truth has counts as not tested."""
+    graph, known = truth.graph, truth.known
+    if graph.gene_set != set(network.genes):
+        network, graph, known = _reconciled(network, graph, known)
+    find = graph.index.get  # a variant that the truth lacks is node -1
+    nodes = np.array([find(name, -1) for name in network.names], dtype=np.int64)
+    calls = NO_FLAGS if network.calls is None else network.calls
+    counts, scores, labels = _count(
+        calls,
+        NO_SCORES if network.scores is None else network.scores,
+        NO_FLAGS if network.tested is None else network.tested,
+        nodes,
+        NO_FLAGS if known is None else known,
+        _true_arrays(graph),
+    )
+    if tally is not None:
+        tally.add_ranking(scores, labels)
+        if network.calls is not None:
+            tally.add_calls(graph, nodes, calls)
+    return counts
+
+
+def _reconciled(
+    network: Network, graph: Graph, known: np.ndarray | None
+) -> tuple[Network, Graph, np.ndarray | None]:
+    """Both over the same genes. A node that either side calls a variant is one."""
+    if not set(network.names) & set(graph.genes):
+        raise InputError(
+            f"The result and the truth share no gene: the result has {listing(network.genes, 3)}; "
+            f"the truth has {listing(graph.genes, 3)}."
+        )
+    variants = dict.fromkeys(graph.variants + network.names[: network.variants])
+    genes = tuple(
+        name for name in dict.fromkeys(graph.genes + network.genes) if name not in variants
+    )
+    if known is not None:
+        known = Network(graph.genes, known).over((), genes).calls
+    hidden = [name for name in graph.hidden if name not in network.names]
+    wider = Graph.from_edges(graph.edges, variants=variants, genes=genes, hidden=hidden)
+    return (
+        network.over(tuple(name for name in network.names if name in variants), genes),
+        wider,
+        known,
+    )
+
+
+@lru_cache(maxsize=1)
+def _true_arrays(graph: Graph) -> TrueArrays:
+    """The number of variants; the marks and paths among genes; and a row (variant, other node,
+    marks) for each edge that touches a variant."""
+    pairs: dict[tuple[int, int], int] = {}
+    for source, target in graph.observed_marks.tolist():
+        if min(source, target) < len(graph.variants):
+            pair = min(source, target), max(source, target)
+            pairs[pair] = pairs.get(pair, 0) | (FORWARD if source < target else BACKWARD)
+    rows = np.array([(*pair, marks) for pair, marks in pairs.items()], np.int64).reshape(-1, 3)
+    return len(graph.variants), graph.gene_marks, graph.gene_paths, rows
+
+
+@kernel
+def _count(
+    calls: np.ndarray,
+    scores: np.ndarray,
+    tested: np.ndarray,
+    nodes: np.ndarray,
+    known: np.ndarray,
+    truth: TrueArrays,
+) -> tuple[Counts, np.ndarray, np.ndarray]:
+    """Also the score and truth of each ordered pair. An empty matrix is an absent one."""
+    offset, marks, paths, variant_pairs = truth
+    absent = 0.0 if len(calls) else np.nan  # added to each count of calls
+    if not len(calls):
+        calls = np.zeros((len(nodes), len(nodes)), np.bool_)
+    genes = len(marks)
+    first = len(nodes) - genes
+    pairs = np.zeros((4, 4))  # unordered pairs, by their true and their inferred marks
+    ordered = np.zeros((2, 2))  # ordered pairs, by whether they are true and called
+    ancestral = np.zeros((2, 2))
+    ranks, labels = np.empty(genes * genes), np.empty(genes * genes, np.bool_)
+    pair_ranks, pair_labels = np.empty(genes * genes // 2), np.empty(genes * genes // 2, np.bool_)
+    ranked = pairs_ranked = tests = 0
+    for i in range(first, len(nodes)):
+        for j in range(i + 1, len(nodes)):
+            true_marks = found_marks = 0
+            best, before = -np.inf, ranked
+            for mark in (FORWARD, BACKWARD):
+                x, y = (i, j) if mark == FORWARD else (j, i)
+                a, b = nodes[x] - offset, nodes[y] - offset
+                if len(known) and not known[a, b]:
+                    continue
+                true_marks += mark * marks[a, b]
+                found_marks += mark * calls[x, y]
+                ordered[int(marks[a, b]), int(calls[x, y])] += 1
+                ancestral[int(paths[a, b]), int(calls[x, y])] += 1
+                rank = scores[x, y] if len(scores) else 1.0 * calls[x, y]
+                made = not np.isnan(rank) and (len(tested) == 0 or tested[x, y])
+                tests += made
+                ranks[ranked], labels[ranked] = rank if made else -np.inf, marks[a, b]
+                best = max(best, ranks[ranked])
+                ranked += 1
+            if ranked > before:
+                pairs[true_marks, found_marks] += 1
+                pair_ranks[pairs_ranked], pair_labels[pairs_ranked] = best, true_marks > 0
+                pairs_ranked += 1
+
+    true, found, same, joined = _agreement(pairs)
+    reversed_ = pairs[FORWARD, BACKWARD] + pairs[BACKWARD, FORWARD]
+    agreeing = pairs[FORWARD, FORWARD] + pairs[BACKWARD, BACKWARD]
+    excused = 0.0
+    if offset:  # a truth without variants says nothing of their edges
+        excused = _add_variant_pairs(pairs, calls, nodes, offset, genes, variant_pairs)
+    all_true, all_found, all_same, all_joined = _agreement(pairs)
+    misdirected = (all_joined - all_same - excused) / 2
+    auroc, aupr = ranking_areas(ranks[:ranked], labels[:ranked])
+    counts = Counts(
+        pairs=pairs_ranked,
+        true=true,
+        found=found + absent,
+        joined=joined + absent,
+        credit=(same + joined) / 2 + absent,
+        agreeing=agreeing + absent,
+        reversed=reversed_ + absent,
+        all_true=all_true,
+        all_found=all_found + absent,
+        all_credit=(all_same + all_joined) / 2 + absent,
+        distance=all_true + all_found - 2 * all_joined + misdirected + absent,
+        ordered_pairs=ranked,
+        ordered_true=ordered[1, 0] + ordered[1, 1],
+        ordered_called=ordered[0, 1] + ordered[1, 1] + absent,
+        ordered_hits=ordered[1, 1] + absent,
+        ancestors=ancestral[1, 0] + ancestral[1, 1],
+        ancestors_called=ancestral[1, 1] + absent,
+        tested=tests,
+        auroc=auroc,
+        aupr=aupr,
+        skeleton_aupr=ranking_areas(pair_ranks[:pairs_ranked], pair_labels[:pairs_ranked])[1],
+    )
+    return counts, ranks[:ranked], labels[:ranked]
+
+
+@inline_kernel
+def _agreement(pairs: np.ndarray) -> tuple[float, float, float, float]:
+    """Counts of the true edges, the inferred ones, those with the same marks, and those in both."""
+    true = found = same = joined = 0.0
+    for marks in range(1, 4):
+        true += pairs[marks, 0]
+        found += pairs[0, marks]
+        same += pairs[marks, marks]
+        for other in range(1, 4):
+            joined += pairs[marks, other]
+    return true + joined, found + joined, same, joined
+
+
+@kernel
+def _add_variant_pairs(
+    pairs: np.ndarray,
+    calls: np.ndarray,
+    nodes: np.ndarray,
+    offset: int,
+    genes: int,
+    variant_pairs: np.ndarray,
+) -> float:
+    """Count the edges that touch a variant. Returns how many between two differ only in marks."""
+    column = np.full(offset + genes, -1)
+    for i in range(len(nodes)):
+        if 0 <= nodes[i] < len(column):
+            column[nodes[i]] = i
+    for i in range(len(nodes) - genes):
+        for j in range(i + 1, len(nodes)):
+            if calls[i, j] or calls[j, i]:
+                pairs[0, BOTH] += 1  # false, until it turns up among the true pairs
+    excused = 0.0
+    for pair in range(len(variant_pairs)):
+        variant, other, true = (
+            variant_pairs[pair, 0],
+            variant_pairs[pair, 1],
+            variant_pairs[pair, 2],
+        )
+        i, j = column[variant], column[other]
+        found = FORWARD * calls[i, j] + BACKWARD * calls[j, i] if min(i, j) >= 0 else 0
+        pairs[true, found] += 1
+        pairs[0, BOTH] -= found > 0
+        excused += other < offset and 0 < found != true
+    return excused

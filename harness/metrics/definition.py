@@ -1,0 +1,29 @@
+"""What a metric is, and the formulas that the tasks share.
+
+A formula takes counts as arrays with an entry for each data set. Dividing 0 by 0 gives NaN, which
+is how a metric comes to be undefined.
+"""
+
+from collections.abc import Callable
+from typing import Any, Literal, NamedTuple
+
+
+class Metric(NamedTuple):
+    label: str
+    help: str = ""
+    formula: Callable[[Any], Any] | None = None  # None if it is not worked out from counts
+    better: Literal["higher", "lower"] = "higher"
+    rate: bool = True  # it lies between 0 and 1
+
+
+SECONDS = Metric("Seconds", "the method's call alone, compilation excluded", None, "lower", False)
+
+
+def precision(hits: Any, called: Any, true: Any) -> Any:
+    """As in the MRPC paper, calling nothing where there is something to find earns 0."""
+    return hits / (called + ((called == 0) & (true > 0)))
+
+
+def f_score(hits: Any, called: Any, true: Any) -> Any:
+    """Undefined where there is nothing to find."""
+    return 2 * hits / (called + true) * (true / true)

@@ -1,0 +1,66 @@
+"""The one preparation: for `infer`, for Python, and for a sweep over raw data."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+from harness.errors import InputError, Unsuitable
+from harness.model import Correlations, Dataset
+from harness.preparation import steps
+from harness.preparation.requirements import Requirements
+from harness.preparation.suitability import is_packed_cohort
+
+
+@dataclass(frozen=True)
+class Preparation:
+    """Each step that changes the data adds a sentence to `notes`."""
+
+    inverse_normal: bool = False
+    cis_window: int = steps.CIS_WINDOW
+    all_variants: bool = False
+
+    def __post_init__(self) -> None:
+        if self.cis_window < 0:
+            raise InputError("--cis-window cannot be negative.")
+
+    def apply(self, data: Dataset, method: Requirements, notes: list[str]) -> Dataset:
+        return self.adapt(self.normalise(data, notes), method, notes)
+
+    def normalise(self, data: Dataset, notes: list[str]) -> Dataset:
+        """The steps that are the same for every method."""
+        data = steps.complete_covariates(data, notes)
+        return steps.inverse_normal(data, notes) if self.inverse_normal else data
+
+    def adapt(self, data: Dataset, method: Requirements, notes: list[str]) -> Dataset:
+        """The steps that depend on what the method can do for itself."""
+        if isinstance(data, Correlations):
+            return data
+        genotypes = bool(data.variant_names) and "genotypes" in method.inputs
+        chooses_variants = "positions" in method.inputs or method.task not in (None, "network")
+        if genotypes and not (chooses_variants or self.all_variants):
+            data, said = _fewer_variants(data, self.cis_window)
+            notes += said
+        if genotypes and not (method.accepts("missing", "genotypes") or is_packed_cohort(data)):
+            data = steps.fill_genotypes(data, notes)
+        if not (method.accepts("duplicate", "genotypes") or self.all_variants):
+            data = steps.merge_twins(data, notes)
+        if data.covariates is not None and "covariates" not in method.inputs:
+            if not data.phenotype_names or method.task == "markers":
+                raise Unsuitable("This method cannot adjust for covariates.")
+            data = steps.regress_out(data, notes, genotypes and not method.discrete_genotypes)
+        return data
+
+
+# Adapts data whose variants are chosen already, such as one set's or a second cohort's.
+CHOSEN_VARIANTS = Preparation(all_variants=True)
+
+
+@lru_cache(maxsize=1)  # every method of a sweep sees the same data set in turn
+def _fewer_variants(data: Dataset, window: int) -> tuple[Dataset, list[str]]:
+    notes: list[str] = []
+    if steps.has_loci(data):
+        data = steps.lead_variants(data, notes, window)
+    elif data.instruments and len(data.variant_names) > max(data.n, 1000):
+        data = steps.instruments_alone(data, notes)
+    return data, notes
