@@ -12,6 +12,7 @@ from .model import Targets as Targets
 from .model import TargetsTruth as TargetsTruth
 from .model import Truth as Truth
 from .plugins.task import score as score
+from .report.graph import draw_neighbourhood as draw_neighbourhood
 from .report.graph import draw_network as draw_network
 from .report.lines import draw_lines as draw_lines
 from .report.markers import report_markers as report_markers

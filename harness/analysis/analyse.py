@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
@@ -16,6 +16,8 @@ from harness.plugins.plugin import Configured
 from harness.preparation.pipeline import CHOSEN_VARIANTS, Preparation
 
 if TYPE_CHECKING:
+    import pandas as pd
+
     from harness.analysis.clusters import Clusters
     from harness.analysis.evidence import Evidence
     from harness.analysis.markers import Evaluation
@@ -39,13 +41,22 @@ class Analysis:
 
     method: Configured
     steps: Steps
+    given: Dataset  # as they were read
     data: Dataset  # as the method saw them
     result: Result
     notes: list[str]  # on what was done; the method's own are in its result
     clusters: Clusters | None = None
     tables: Mapping[str, Any] = field(default_factory=dict)  # beside the result's own
+    genes: Sequence[str] = ()  # those to show in detail
     truth: Truth | None = None
     metrics: Mapping[str, float] = field(default_factory=dict)
+
+    @property
+    def regulators(self) -> pd.DataFrame | None:
+        """A row for each gene that a network gives targets."""
+        if "regulators" in self.result.extras:
+            return self.result.extra("regulators")
+        return self.tables.get("regulators")
 
     @property
     def failed(self) -> bool:
@@ -53,9 +64,9 @@ class Analysis:
         return getattr(self.result, "failed", False)
 
 
-def analyse(method: Configured, data: Dataset, steps: Steps, map: Map = serial_map) -> Analysis:
+def analyse(method: Configured, given: Dataset, steps: Steps, map: Map = serial_map) -> Analysis:
     about, notes, rng = method.plugin.about, list[str](), np.random.default_rng(steps.seed)
-    data = steps.preparation.normalise(data, notes)
+    data = steps.preparation.normalise(given, notes)
     if not steps.sets:
         data = steps.preparation.adapt(data, about, notes)
     second = steps.second_cohort and _second_cohort(steps, data, method, notes)
@@ -75,7 +86,7 @@ def analyse(method: Configured, data: Dataset, steps: Steps, map: Map = serial_m
         result = run_method(method, data, rng, map)
     if checks:
         result = checks.added_to(result, data, rng, map, notes)
-    return Analysis(method, steps, data, result, notes)
+    return Analysis(method, steps, given, data, result, notes)
 
 
 def _second_cohort(steps: Steps, first: Dataset, method: Configured, notes: list[str]) -> Dataset:

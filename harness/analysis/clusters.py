@@ -98,6 +98,15 @@ def find_clusters(network: Network, larger_than: int = 10, seed: int = 0) -> Clu
     return Clusters(groups, len(large), table, network.genes, len(edges), larger_than)
 
 
+def regulators(network: Network) -> pd.DataFrame:
+    """A row for each gene with directed edges to others: how many, and the best of them."""
+    edges = network.edges
+    targets = edges[edges["directed"] & (edges["kind"] == "gene")].groupby("source", sort=False)
+    table = targets["target"].agg(targets="size", best_targets=lambda own: ", ".join(own[:5]))
+    table = table.rename_axis("regulator").reset_index()
+    return table.sort_values("targets", ascending=False, kind="stable", ignore_index=True)
+
+
 def cluster_tables(
     clusters: Clusters,
     gene_sets: Mapping[str, Collection[str]] | None,

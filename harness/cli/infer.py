@@ -34,6 +34,7 @@ def declare(parser: ArgumentParser) -> None:
     flag(
         "--sets", type=Path, metavar="FILE", help="a table variant,gene: run once for each variant"
     )
+    flag("--gene", action="append", default=[], metavar="NAME", help="draw this gene's evidence")
     flag("--truth", type=Path, metavar="FILE", help="score the result against this")
     declare_inputs(parser)
 
@@ -72,6 +73,8 @@ def execute(arguments: Namespace) -> int:
     from harness.files.folders import require_replaceable
 
     method = _configured(arguments.method, arguments.options)
+    if arguments.gene and not arguments.report:
+        raise InputError("--gene draws figures in the report, so it cannot go with --no-report.")
     require_replaceable(arguments.out, "infer", named_files(arguments))
 
     from harness.files.inputs import Inputs

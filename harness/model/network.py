@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 import numpy as np
 
 import harness
+from harness.model.names import locate
 from harness.model.result import Result
 
 if TYPE_CHECKING:
@@ -85,6 +86,16 @@ class Network(Result):
             self.reciprocal,
         )
 
+    def around(self, gene: str, most: int = 24) -> Network:
+        """A gene with the neighbours that its best edges reach, and every edge among these."""
+        locate([gene], self.genes, "gene")
+        edges = self.edges
+        own = edges[(edges["source"] == gene) | (edges["target"] == gene)][:most]
+        near = {gene, *own["source"], *own["target"]}.__contains__
+        return self.over(
+            tuple(filter(near, self.names[: self.variants])), tuple(filter(near, self.genes))
+        )
+
     def to_networkx(self) -> nx.DiGraph:
         """A DiGraph in which an undirected edge is two arcs with `directed=False`."""
         import networkx as nx
@@ -99,7 +110,10 @@ class Network(Result):
                 graph.add_edge(target, source, **edge)
         return graph
 
-    def plot(self, **options: Any) -> Figure:
+    def plot(self, gene: str | None = None, **options: Any) -> Figure:
+        """A picture of the whole network, or of one gene's neighbourhood."""
+        if gene is not None:
+            return harness.draw_neighbourhood(self.around(gene), gene)
         return harness.draw_network(self, **options)
 
     def __repr__(self) -> str:

@@ -34,9 +34,11 @@ class Result:
     @property
     def tables(self) -> dict[str, pd.DataFrame]:
         """The extra tables, such as a log of tests."""
+        return {name: self.extra(name) for name in self.extras}
+
+    def extra(self, name: str) -> pd.DataFrame:
+        """One of the extra tables."""
         import pandas as pd
 
-        return {
-            name: pd.DataFrame(extra() if callable(extra) else extra)
-            for name, extra in self.extras.items()
-        }
+        columns = self.extras[name]
+        return pd.DataFrame(columns() if callable(columns) else columns)

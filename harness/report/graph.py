@@ -15,7 +15,7 @@ from matplotlib.figure import Figure
 from matplotlib.patheffects import withStroke
 
 from harness.model import Network
-from harness.report.layout import MOST_LAYERED, Layout, label, lay_out
+from harness.report.layout import MOST_LAYERED, Layout, around_a_centre, label, lay_out
 from harness.report.routes import route
 from harness.report.style import COLOURS, add_legend, house_style, new_figure
 
@@ -77,6 +77,18 @@ def draw_network(
     axes[0, 0].set_title("\n".join(filter(None, (title, note))))
     if legend:
         add_legend(figure, legend)
+    return figure
+
+
+@house_style()
+def draw_neighbourhood(network: Network, gene: str) -> Figure:
+    """The gene in the middle, and the other nodes around it. Edges among those are faint."""
+    faint = to_rgba(INK, 0.25)
+    strokes = [s if gene in s[:2] else s._replace(colour=faint) for s in strokes_of(network)[0]]
+    ring = [name for name in dict.fromkeys(name for s in strokes for name in s[:2]) if name != gene]
+    layout = around_a_centre(gene, ring, network.names[: network.variants])
+    figure, axes = new_figure(panel=layout.inches)
+    draw_graph(axes[0, 0], layout, strokes, {gene: COLOURS["sky"]})
     return figure
 
 

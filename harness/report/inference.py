@@ -13,10 +13,13 @@ from harness.plugins.catalog import built_in
 from harness.plugins.options import show
 from harness.plugins.sources import BuiltIn
 from harness.plugins.task import metrics_of
+from harness.report.gene import add_gene
 from harness.report.graph import draw_network
 from harness.report.page import Page
 from harness.report.sets import MOST_NODES, draw_sets
 from harness.report.style import house_style
+from harness.report.terminal import split_by_kind
+from harness.text import counted
 
 MOST_SETS_DRAWN = 100
 SIGNIFICANT = 0.05
@@ -52,13 +55,16 @@ def write_report(
             None, (built_in("task", result.task).about.report, method.about.report)
         ):
             BuiltIn(figures).load()(page, result, analysis.data)
-    _add_clusters(page, analysis)
-    _add_evidence(page, analysis)
-    page.heading(Path(result.file_name).stem.capitalize())
-    page.table(table, None, f"{len(table):,} rows, as in {result.file_name}.", len(table) > 30)
+    _add_findings(page, analysis, table)
     if isinstance(result, SetResults):
         status = result.status.sort_values("status", kind="stable")
         page.table(status, None, "Each set, as in sets.csv.", len(status) > 30)
+    if isinstance(result, Network):
+        for gene in analysis.genes:
+            window = analysis.steps.preparation.cis_window
+            add_gene(page, gene, result, analysis.data, analysis.given, window)
+    _add_clusters(page, analysis)
+    _add_evidence(page, analysis)
     if analysis.truth:
         described = metrics_of(analysis.truth.task)
         rows = [(key, value, described[key].help) for key, value in analysis.metrics.items()]
@@ -73,6 +79,23 @@ def write_report(
         page.text(f"Options of {method.name}: {', '.join(options)}.")
     page.command(command)
     page.write()
+
+
+def _add_findings(page: Page, analysis: Analysis, table: pd.DataFrame) -> None:
+    """A network's regulators and the edges between its genes come before its cis-eQTLs."""
+    file = analysis.result.file_name
+    parts = {Path(file).stem.capitalize(): (table, file)}
+    if "kind" in table:
+        between_genes, from_variants = split_by_kind(table)
+        parts = {
+            "Regulators": (analysis.regulators, "regulators.csv"),
+            "Edges between genes": (between_genes, file),
+            "Edges from variants": (from_variants, file),
+        }
+    for heading, (rows, source) in parts.items():
+        if rows is not None and len(rows):
+            page.heading(heading)
+            page.table(rows, None, f"{counted(len(rows), 'row')}, as in {source}.", len(rows) > 30)
 
 
 def _add_sets(page: Page, result: SetResults) -> None:

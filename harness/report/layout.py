@@ -60,10 +60,9 @@ def lay_out(
     graph.add_edges_from((index[source], index[target]) for source, target, _ in arcs)
 
     if len(names) <= MOST_LAYERED:
-        widths = [max(0.22, 0.1 + LETTER * len(label(name)) / 2) for name in names]
-        radii = np.column_stack([widths, np.full(len(names), 0.22)])
+        radii = _labelled(names)
         arrows = [(index[source], index[target]) for source, target, directed in arcs if directed]
-        points = _in_rows(graph, _layers(graph, arrows), widths)
+        points = _in_rows(graph, _layers(graph, arrows), radii[:, 0])
         return Layout(names, points, radii, frozenset(variants))
 
     if clusters is None:
@@ -79,6 +78,22 @@ def lay_out(
     sizes = 0.17 + 0.25 * np.sqrt(degrees / max(degrees.max(), 10))
     points, radii = _in_discs(graph, list(groups.values())), np.column_stack([sizes, sizes])
     return Layout(names, points, radii, frozenset(variants), clusters or [()])
+
+
+def around_a_centre(centre: str, ring: Sequence[str], variants: Collection[str]) -> Layout:
+    names = (centre, *ring)
+    radii = _labelled(names)
+    turns = 2 * np.pi * np.arange(len(ring)) / max(len(ring), 1)
+    radius = max(1.7, 1.05 * radii[:, 0].sum() / np.pi)
+    points = np.vstack([[0, 0], radius * np.column_stack([np.cos(turns), 0.7 * np.sin(turns)])])
+    return Layout(names, points, radii, frozenset(variants))
+
+
+def _labelled(names: Sequence[str]) -> np.ndarray:
+    """The radii of nodes that hold their labels."""
+    return np.array(
+        [(max(0.22, 0.1 + LETTER * len(label(name)) / 2), 0.22) for name in names]
+    ).reshape(-1, 2)
 
 
 def label(name: str) -> str:
@@ -115,7 +130,7 @@ def _layers(graph: nx.Graph, arrows: list[tuple[int, int]]) -> list[list[int]]:
     return [[node for node in order if depth[node] == d] for d in sorted({*depth.values()})]
 
 
-def _in_rows(graph: nx.Graph, layers: list[list[int]], widths: list[float]) -> np.ndarray:
+def _in_rows(graph: nx.Graph, layers: list[list[int]], widths: np.ndarray) -> np.ndarray:
     """Sweep down and up, moving each node towards its neighbours but clear of its row's."""
     from scipy.optimize import isotonic_regression
 

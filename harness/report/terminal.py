@@ -6,17 +6,29 @@ import pandas as pd
 
 from harness.report.text import cell
 from harness.terminal import print_table
-from harness.text import number
+from harness.text import counted, number
 
-ROWS_PRINTED = 15
+ROWS_PRINTED, REGULATORS_PRINTED = 15, 8
 
 
-def print_outcome(notes: list[str], table: pd.DataFrame, metrics: Mapping[str, float]) -> None:
-    print(*notes, "", sep="\n")
-    if len(table):
-        shown = table.drop(columns="kind", errors="ignore").iloc[:ROWS_PRINTED, :8]
-        rows = [list(map(cell, row)) for row in shown.itertuples(index=False)]
-        print_table(list(shown.columns), rows)
+def print_outcome(
+    notes: list[str],
+    regulators: pd.DataFrame | None,
+    table: pd.DataFrame,
+    metrics: Mapping[str, float],
+) -> None:
+    print(*notes, sep="\n")
+    if regulators is not None and len(regulators):
+        _print_rows(regulators, "regulator", REGULATORS_PRINTED)
+    if "kind" in table:
+        between_genes, from_variants = split_by_kind(table)
+        if not len(between_genes):
+            print("\nNo edge between genes was called.")
+        _print_rows(between_genes, "edge", ROWS_PRINTED)
+        if len(from_variants):
+            print(f"\nThe network also has {counted(len(from_variants), 'edge')} from variants.")
+    else:
+        _print_rows(table, "row", ROWS_PRINTED)
     if metrics:
         print()
         print_metrics(metrics)
@@ -24,3 +36,18 @@ def print_outcome(notes: list[str], table: pd.DataFrame, metrics: Mapping[str, f
 
 def print_metrics(metrics: Mapping[str, float]) -> None:
     print_table(["metric", "value"], [(key, number(value)) for key, value in metrics.items()], 1)
+
+
+def split_by_kind(edges: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """The edges between genes, which are the findings, and those from variants."""
+    genes, edges = edges["kind"] == "gene", edges.drop(columns="kind")
+    return edges[genes], edges[~genes]
+
+
+def _print_rows(table: pd.DataFrame, noun: str, most: int) -> None:
+    if len(table):
+        print()
+        shown = table.iloc[:most, :8]
+        print_table(list(shown), [list(map(cell, row)) for row in shown.itertuples(index=False)])
+    if len(table) > most:
+        print(f"... and {counted(len(table) - most, f'more {noun}')}.")

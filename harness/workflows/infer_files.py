@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from harness.analysis.analyse import Analysis, Steps, analyse
-from harness.analysis.clusters import annotated, cluster_tables, find_clusters
+from harness.analysis.clusters import annotated, cluster_tables, find_clusters, regulators
 from harness.analysis.output import write_analysis, write_settings
 from harness.analysis.sets import SetResults
 from harness.errors import InputError
@@ -20,7 +20,7 @@ from harness.files.inputs import Groups, Inputs, read_inputs
 from harness.files.markers import read_variants
 from harness.files.pairs import read_groups
 from harness.model import Dataset, Network
-from harness.model.names import VARIANT_SUFFIX
+from harness.model.names import VARIANT_SUFFIX, locate
 from harness.plugins.method import Map
 from harness.plugins.plugin import Configured
 from harness.plugins.task import score
@@ -56,6 +56,7 @@ class Request:
     second_cohort: Path | None
     known: Path | None
     region: Sequence[str] | None
+    gene: Sequence[str]
     gene_sets: Path | None
     cluster_size: int
     hub_degree: int
@@ -78,8 +79,9 @@ class Request:
             raise InputError("--seed, --cluster-size and --hub-degree cannot be negative.")
         if self.sets and inputs.only:
             raise InputError("Give either --sets or --only.")
-        if self.gene_sets and (self.sets or not networks):
-            raise InputError("--gene-sets needs one network: a network method, without --sets.")
+        if (self.gene or self.gene_sets) and (self.sets or not networks):
+            flag = "--gene" if self.gene else "--gene-sets"
+            raise InputError(f"{flag} needs one network: a network method, without --sets.")
         if (self.correlation is None) != (self.n is None):
             raise InputError("--correlation FILE and --n N, its number of samples, go together.")
         if self.correlation and (any(inputs.files) or self.preparation.inverse_normal):
@@ -112,6 +114,7 @@ def analyse_files(method: Configured, request: Request, map: Map) -> Analysis:
     truth = read_truth(task, request.truth) if request.truth and task else None
     data = _read_data(request, sets, truth.graph.genes if truth else (), notes)
     truth = truth and truth_for(data, truth, chosen, notes)
+    locate(request.gene, data.phenotype_names, "gene for --gene")
     if gene_sets:
         annotated(data.phenotype_names, gene_sets)  # refuses other names than the data's
     evidence = _evidence(request, data) if request.wants_evidence else None
@@ -124,6 +127,8 @@ def analyse_files(method: Configured, request: Request, map: Map) -> Analysis:
     if isinstance(result, Network) and result.calls is not None:
         clusters = find_clusters(result, request.cluster_size, request.seed)
         tables = cluster_tables(clusters, gene_sets, request.hub_degree, notes)
+        if "regulators" not in result.extras:  # the method's own table says more
+            tables["regulators"] = regulators(result)
         analysis = replace(analysis, clusters=clusters, tables=tables)
     elif gene_sets:
         notes.append("There are no edges to test for gene sets.")
@@ -131,7 +136,7 @@ def analyse_files(method: Configured, request: Request, map: Map) -> Analysis:
         truth = truth or truth_for(data, read_truth(result.task, request.truth), chosen, notes)
         metrics = score(result.merged() if isinstance(result, SetResults) else result, truth)
         analysis = replace(analysis, truth=truth, metrics=metrics)
-    return replace(analysis, notes=notes)
+    return replace(analysis, notes=notes, genes=request.gene)
 
 
 def deliver(analysis: Analysis, out: Path, command: str, report: bool, all_scores: bool) -> None:
@@ -144,7 +149,7 @@ def deliver(analysis: Analysis, out: Path, command: str, report: bool, all_score
             from harness.report.inference import write_report
 
             write_report(analysis, table, notes, command, folder)
-    print_outcome(notes, table, analysis.metrics)
+    print_outcome(notes, analysis.regulators, table, analysis.metrics)
     print(f"\n{counted(len(table), 'row')} in {out / analysis.result.file_name}")
     if report:
         print(f"Report: {out / 'report.html'}")

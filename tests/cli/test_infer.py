@@ -232,3 +232,17 @@ def test_the_command_python_and_a_sweep_prepare_files_alike(cli, method):
     np.testing.assert_allclose(swept.loc[0, by_command.index].astype(float), by_command)
     network = harness.infer(method, harness.read_data(**files), inverse_normal=True)
     np.testing.assert_allclose(network.edges["score"], pd.read_csv("out/edges.csv")["score"], 1e-5)
+
+
+def test_regulators_lead_and_a_gene_gets_its_figures(cli):
+    cli("simulate", "topology=star", "data.n=2000", "--out=sim")
+    command = "infer", "mrpc", "--phenotypes=sim/phenotypes.csv", "--genotypes=sim/genotypes.csv"
+    status, out, _ = cli(*command, "--gene=T1", "--out=out")
+    regulators = pd.read_csv("out/regulators.csv")
+    assert status == 0 and regulators[["regulator", "targets"]].to_numpy().tolist() == [["T1", 4]]
+    assert out.index("regulator ") < out.index("source ") < out.index("1 edge from variants")
+    drawn = {file.name for file in Path("out/figures").glob("*_T1.png")}
+    assert drawn == {"neighbourhood_T1.png", "evidence_T1.png"}
+    assert "Did you mean T1" in cli(*command, "--gene=t1", "--out=out")[2]
+    network = harness.infer("mrpc", harness.simulate("topology=star", "data.n=2000")[0])
+    assert set(network.around("T2").names) == {"T1", "T2"}

@@ -1,0 +1,100 @@
+"""`--gene`: one gene's neighbourhood, and the data behind its strongest edges."""
+
+from __future__ import annotations
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from harness.model import Correlations, Dataset, Network
+from harness.model.alleles import values_of
+from harness.model.names import locate, pick
+from harness.preparation.steps import has_loci
+from harness.report.graph import draw_neighbourhood
+from harness.report.layout import label
+from harness.report.page import Page
+from harness.report.style import COLOURS, new_figure
+from harness.stats.correlation import standardised
+from harness.stats.imputation import mean_filled
+
+MOST_EDGES = 4
+SHADES = np.array(
+    [COLOURS[name] for name in ("blue", "orange", "green", "grey")]
+)  # 0, 1, 2, unknown
+EVIDENCE = (
+    "Each row is one edge, strongest first, with expression as the method saw it. The first two "
+    "panels show the regulator and the target by the genotype at the regulator's best cis variant; "
+    "a line joins the means. If the regulator moves the target, both follow the genotype, and in "
+    "the third panel the genotypes lie along one line. A correlation that leaves these means "
+    "flat may come from a common cause or from the reverse effect."
+)
+
+
+def add_gene(
+    page: Page, gene: str, network: Network, data: Dataset, given: Dataset, window: int
+) -> None:
+    """Expression comes from the prepared `data`, and genotypes from those `given`."""
+    page.heading(f"The gene {gene}")
+    near = network.around(gene) if gene in network.genes else None
+    if near is None or not len(edges := near.edges):
+        page.text(f"The method found no edge at {gene}.")
+        return
+    caption = f"{gene} with its strongest regulators and targets. Edges among those are grey."
+    page.figure(draw_neighbourhood(near, gene), f"neighbourhood_{gene}", caption)
+    own = (edges["kind"] == "gene") & ((edges["source"] == gene) | (edges["target"] == gene))
+    if isinstance(data, Correlations) or not own.any():
+        return
+
+    samples = locate(data.sample_names, given.sample_names, "sample")
+    strongest, columns = edges[own][:MOST_EDGES], 3 if given.variant_names else 1
+    figure, axes = new_figure(len(strongest), columns, (2.5, 1.9))
+    for panels, edge in zip(axes, strongest.itertuples()):
+        pair = edge.source, edge.target
+        levels = data.phenotypes.T[locate(pair, data.phenotype_names, "gene")]
+        calls = np.full(data.n, np.nan)
+        if candidates := _cis_variants(edge.source, network, given, window):
+            rows = values_of(given, locate(candidates, given.names, "variant"))[:, samples]
+            fits = standardised(mean_filled(rows)) @ standardised(mean_filled(levels))[0]
+            best = abs(fits).argmax()
+            calls = rows[best].round()
+            for panel, name, values in zip(panels, pair, levels):
+                _by_genotype(panel, calls, values)
+                panel.set(xlabel=f"Genotype at {label(candidates[best])}", ylabel=label(name))
+        else:
+            for panel in panels[:-1]:
+                panel.set_axis_off()
+        panels[-1].scatter(*levels, 8, _shades(calls), alpha=0.6, linewidths=0, rasterized=True)
+        title = f"{label(pair[0])} {'→' if edge.directed else '—'} {label(pair[1])}"
+        title += "" if candidates else " (no cis variant)"
+        panels[-1].set(xlabel=label(pair[0]), ylabel=label(pair[1]), title=title)
+    caption = EVIDENCE if given.variant_names else "The two genes of each edge, strongest first."
+    page.figure(figure, f"evidence_{gene}", caption)
+
+
+def _cis_variants(gene: str, network: Network, given: Dataset, window: int) -> tuple[str, ...]:
+    """Its instruments, or those near it, or else the variants that the network joins to it."""
+    if given.positions and has_loci(given):
+        return pick(
+            given.variant_names,
+            given.positions.cis(given.phenotype_names, given.variant_names, window)[
+                given.phenotype_names.index(gene)
+            ],
+        )
+    if given.instruments:
+        return given.instruments.get(gene, ())
+    edges = network.edges
+    return tuple(edges["source"][(edges["kind"] == "variant") & (edges["target"] == gene)])
+
+
+def _by_genotype(panel: Axes, calls: np.ndarray, values: np.ndarray) -> None:
+    jitter = np.random.default_rng(0).uniform(-0.2, 0.2, len(calls))
+    panel.scatter(
+        calls + jitter, values, 8, _shades(calls), alpha=0.6, linewidths=0, rasterized=True
+    )
+    seen = np.unique(calls[~np.isnan(calls + values)])
+    means = [np.nanmean(values[calls == call]) for call in seen]
+    panel.plot(seen, means, color=COLOURS["black"], marker="o")
+    panel.set_xticks(seen)
+
+
+def _shades(calls: np.ndarray) -> np.ndarray:
+    return SHADES[np.nan_to_num(calls % 3, nan=3).astype(int)]
