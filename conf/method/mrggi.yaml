@@ -14,6 +14,7 @@ options:
   correlation: {default: 0.0, min: 0, below: 1, help: test only the pairs whose absolute correlation exceeds this}
   cis_effect: {default: 0.0, min: 0, below: 1, help: drop an instrument whose absolute correlation with its gene is below this}
   shared: {default: drop, choices: [drop, keep], help: whether to test a pair of genes that share an instrument}
+  linked: {default: auto, choices: [auto, group, keep], help: "give linked sources that explain one signal a single edge, or keep every edge; auto keeps them only with the paper's or the package's test, or shared=keep"}
   select: {default: auto, choices: [auto, given, listed, cis, anywhere, unchecked], help: "take the given instruments; or fine-map among those listed, in cis windows, anywhere with checks, or anywhere without"}
   window: {default: 1000000, min: 0, max: 1000000000, help: base pairs on either side of a gene that count as cis}
   fallback: {default: false, help: "give a gene without a credible set its best variant, as the R package does"}

@@ -13,13 +13,16 @@ import numpy as np
 from harness.errors import InputError
 from harness.limits import require_memory
 from harness.model import Dataset, Network
+from harness.model.names import pick
 from harness.stats.correlation import standardised
 from harness.stats.imputation import mean_filled
 from harness.stats.multiple import adjust
+from harness.text import counted
 
 from .estimators import EFFECT, ERROR, LOG_P, STRENGTH
-from .instruments import choose, linked, resolve
+from .instruments import choose, linked_variants, resolve
 from .pairs import TEST_CODES, Roles, Rules, estimate_pairs
+from .rivals import Calls, distance_prior, lead_calls
 
 NO_LIMITS = np.empty(0)
 AGREEMENT = 0.05  # the level at which instruments found anywhere are rejected for disagreeing
@@ -47,6 +50,7 @@ def mrggi(
     correlation: float,
     cis_effect: float,
     shared: str,
+    linked: str,
     select: str,
     window: int,
     fallback: bool,
@@ -57,7 +61,7 @@ def mrggi(
     genes = len(names)
     require_memory(16 * genes**2, f"mrggi on {genes:,} genes")
     own = choose(data, select, window, fallback, map)
-    near = linked(data, own) if select == "anywhere" else [[]] * genes
+    near = linked_variants(data, own) if select == "anywhere" else [[]] * genes
 
     # The genes, and then the variants that any of them uses.
     used = sorted({*chain(*own, *near)})
@@ -90,6 +94,22 @@ def mrggi(
         slots[np.isnan(effect)[slots]] = 0
     columns = {"effect": effect, "se": error, "p": p, "adjusted_p": adjusted, "f": strength}
     called = adjusted < alpha
+    grouped = linked == "group" or (
+        linked == "auto" and test in ("clr", "joint") and shared == "drop"
+    )
+    notes = _notes(select, roles.strong, [] if grouped else own)
+    if grouped:
+        columns["rivals"] = np.full(len(called), "", object)
+        if np.count_nonzero(called) > 1:
+            sources, targets = np.nonzero(called[slots])
+            found = slots[sources, targets]
+            calls = Calls(sources, targets, scores[found] * math.log(10))
+            prior = distance_prior(data, own)
+            leads, rival = lead_calls(calls, units, roles, prior, data.effective_n, alpha / tests)
+            called[found] = leads == np.arange(len(leads))
+            notes += _name_rivals(
+                columns["rivals"], found[leads[rival]], pick(names, sources[rival])
+            )
     return Network(
         names,
         called[slots],
@@ -98,7 +118,7 @@ def mrggi(
         reciprocal=True,
         details={name: PairValues(slots, column) for name, column in columns.items()},
         extras={"instruments": partial(_instrument_table, data, own, cis_effect)},
-        notes=_notes(select, roles.strong, own, strength[called]),
+        notes=(*notes, *_weak_note(strength[called])),
     )
 
 
@@ -146,9 +166,7 @@ def _package_holm(p: np.ndarray, slots: np.ndarray) -> np.ndarray:
     return adjusted
 
 
-def _notes(
-    select: str, strong: np.ndarray, own: list[list[int]], edge_f: np.ndarray
-) -> tuple[str, ...]:
+def _notes(select: str, strong: np.ndarray, own: list[list[int]]) -> list[str]:
     notes = [] if select == "given" else [f"SuSiE chose the instruments (select={select})."]
     if lacking := len(strong) - np.count_nonzero(strong):
         notes.append(
@@ -162,12 +180,28 @@ def _notes(
             f"{sharing:,} genes share an instrument with another, and so may be credited with "
             "its effects."
         )
-    if weak := np.count_nonzero(edge_f < WEAK_F):
-        notes.append(
-            f"{weak:,} of {len(edge_f):,} edges rest on weak instruments (f below {WEAK_F}). Their "
-            "effects are unreliable, and the variants may act on the target by another route."
-        )
-    return tuple(notes)
+    return notes
+
+
+def _name_rivals(column: np.ndarray, edges: np.ndarray, rivals: tuple[str, ...]) -> list[str]:
+    """Fill the column of rivals, and say how many edges have any."""
+    for edge, name in zip(edges, rivals):
+        column[edge] = f"{column[edge]} {name}".lstrip()
+    if not len(edges):
+        return []
+    return [
+        f"For {counted(len({*edges}), 'edge')}, a linked gene fits about as well as the source. "
+        "Each is one finding, and the column `rivals` names the other candidates."
+    ]
+
+
+def _weak_note(edge_f: np.ndarray) -> list[str]:
+    if not (weak := np.count_nonzero(edge_f < WEAK_F)):
+        return []
+    return [
+        f"{weak:,} of {len(edge_f):,} edges rest on weak instruments (f below {WEAK_F}). Their "
+        "effects are unreliable, and the variants may act on the target by another route."
+    ]
 
 
 def _instrument_table(data: Dataset, own: list[list[int]], cis_effect: float) -> dict[str, Any]:

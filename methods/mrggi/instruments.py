@@ -68,7 +68,7 @@ def choose(
     return leads
 
 
-def linked(data: Dataset, instruments: list[list[int]]) -> list[list[int]]:
+def linked_variants(data: Dataset, instruments: list[list[int]]) -> list[list[int]]:
     """For each gene, the other variants that correlate beyond chance with one of its own."""
     units, limit = standardised(mean_filled(data.genotypes.T)), 3 / np.sqrt(data.effective_n)
     near = (np.flatnonzero((abs(units[own] @ units.T) > limit).any(axis=0)) for own in instruments)

@@ -192,11 +192,11 @@ def test_unchecked_instruments_reverse_the_edge():
     )
 
 
-def test_only_simulated_data_may_lack_instruments_and_positions():
+def test_no_data_get_a_search_of_all_variants_unasked():
     data, _ = harness.simulate("topology=pair", "data.n=2000")
-    assert harness.infer("mrggi", data.replace(instruments=None)).edges["source"].tolist() == ["T1"]
+    assert harness.infer("mrggi", data, select="anywhere").edges["source"].tolist() == ["T1"]
     with pytest.raises(harness.InputError, match=r"--instruments.*--positions"):
-        harness.infer("mrggi", harness.Dataset(data.phenotypes, data.genotypes))
+        harness.infer("mrggi", data.replace(instruments=None))
 
 
 def test_windows_keep_other_genes_variants_out():
@@ -271,3 +271,19 @@ def test_long_lists_of_variants_are_fine_mapped():
     found = harness.infer("mrggi", data).tables["instruments"]
     assert 0 < len(found) < 15
     assert all(v in data.instruments[gene] for gene, v in zip(found["gene"], found["variant"]))
+
+
+def test_linked_regulators_are_one_finding():
+    """A and its neighbour B share a marker. C is linked to them, and moves the target itself."""
+    rng, n = np.random.default_rng(3), 2000
+    near, far = rng.integers(2, size=(2, n))
+    linked = np.where(rng.random(n) < 0.7, near, far)
+    a, b, c = np.array([2 * near, near / 2, linked]) + rng.normal(size=(3, n))
+    genes = pd.DataFrame({"B": b, "A": a, "C": c, "Y": a / 2 + c + rng.normal(size=n)})
+    instruments = {"A": "near", "B": "near", "C": "linked"}
+    variants = pd.DataFrame({"near": near, "linked": linked})
+    data = harness.Dataset(genes, variants, instruments=instruments)
+    grouped, kept = (harness.infer("mrggi", data, linked=way) for way in ("auto", "keep"))
+    assert set(kept.edges["source"]) == {"A", "B", "C"}
+    assert grouped.edges.set_index("source")["rivals"].to_dict() == {"A": "B", "C": ""}
+    np.testing.assert_array_equal(grouped.scores, kept.scores)
