@@ -1,0 +1,1 @@
+"""Baselines that use cis variants as instruments for their genes."""
