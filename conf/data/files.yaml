@@ -20,6 +20,7 @@ options:
   partial: {default: auto, type: bool, words: [auto], help: "score only pairs that start at one of the reference's regulators"}
   share: {default: 0.8, above: 0, max: 1, help: the share of the samples in each replicate}
   n: {default: null, type: int, min: 5, help: "samples in each replicate, in place of share"}
+  scale: {default: auto, choices: [auto, counts, linear, log], help: "what the phenotypes are; auto decides from the values"}
   inverse_normal: {default: false, preparation: true, help: turn phenotypes into normal quantiles}
   all_variants: {default: false, preparation: true, help: "keep every variant, and not only instruments or lead cis variants"}
   cis_window: {default: 1000000, preparation: true, min: 0, help: "bases around a gene in which to find its lead variant"}

@@ -16,6 +16,7 @@ from harness.model import Dataset, Network
 from harness.model.names import locate, numbered, pick
 from harness.plugins.method import Map
 from harness.plugins.plugin import Configured
+from harness.preparation.expression import on_log_scale
 from harness.preparation.pipeline import CHOSEN_VARIANTS
 from harness.stats.correlation import standardised
 from harness.stats.imputation import mean_filled
@@ -35,7 +36,7 @@ class Components:
 
     @classmethod
     def of(cls, expression: Dataset, data: Dataset) -> Components:
-        variants = {*data.variant_names}
+        variants, expression = {*data.variant_names}, on_log_scale(expression, [])
         genes = [name for name in expression.phenotype_names if name not in variants]
         _require_others(genes, ())
         known = {*expression.sample_names}

@@ -35,6 +35,12 @@ def declare_inputs(parser: ArgumentParser) -> None:
     flag("--samples-in", choices=("rows", "columns"), help="where a file leaves it in doubt")
 
     flag = parser.add_argument_group("preparation").add_argument
+    flag(
+        "--scale",
+        choices=("auto", "counts", "linear", "log"),
+        default="auto",
+        help="what the phenotypes are; log leaves them as they are (auto: decide from the values)",
+    )
     flag("--inverse-normal", action="store_true", help="turn phenotypes into normal quantiles")
     flag("--all-variants", action="store_true", help="keep more than each gene's lead cis variant")
     flag("--cis-window", type=int, default=10**6, metavar="BASES", help="for lead variants (1 Mb)")

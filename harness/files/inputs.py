@@ -48,6 +48,7 @@ class Inputs:
     group: str | None = None
     knockout: str | None = None
     samples_in: str | None = None  # rows or columns
+    scale: str = "auto"  # of the phenotypes
     use_status: bool = False  # a .fam file's status is the group, unless `group` is given
 
     @property
@@ -103,6 +104,7 @@ class _Reader:
         self.tables: dict[str, Matrix] = {}  # with samples in rows, once oriented
         self.cohort: Dataset | None = None  # genotypes in a format of their own
         self.status: np.ndarray | None = None  # from a .fam file
+        self.all_genes: Dataset | None = None  # where only some are chosen
         self.positions = [read_positions(file) for file in inputs.positions]
         self.instruments: Groups = {}
         if inputs.instruments:
@@ -132,7 +134,8 @@ class _Reader:
         if group is not None:
             fields["group"] = group == 1
         names = fields.get("phenotype_names", ()), fields.get("variant_names", ())
-        data = Dataset(**fields, **self._annotations(*names))
+        data = Dataset(**fields, **self._annotations(*names), scale=self.inputs.scale)
+        data.all_genes = self.all_genes
         if group is not None and (unknowns := np.isnan(group)).any():
             self.notes.append(f"Left out {unknowns.sum():,} samples that are in neither group.")
             data = data.take(~unknowns)
@@ -268,6 +271,8 @@ class _Reader:
         # A kind of which no column is named stays whole.
         wanted = {*inputs.only, *_names(self.sets)}
         if traits and not wanted.isdisjoint(genes):
+            numeric = traits.select(np.flatnonzero(~traits.wordy))
+            self.all_genes = Dataset.from_columns(numeric.values.T, (), numeric.columns)
             traits = _among(traits, wanted | {inputs.knockout or ""})
         chosen = bool(wanted) and not wanted.isdisjoint(markers)
         if inputs.only and self.instruments and not chosen:

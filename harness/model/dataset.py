@@ -14,6 +14,8 @@ from harness.model.names import VARIANT_SUFFIX, locate, numbered, pick
 from harness.model.packed import PackedGenotypes
 from harness.model.positions import Positions
 
+SCALES = ("counts", "linear", "log")
+
 
 class Dataset:
     """Read-only arrays with samples in rows, and their names.
@@ -21,11 +23,18 @@ class Dataset:
     Give DataFrames, which are matched by their index, or arrays, which are matched by position.
     Either `phenotypes` or `genotypes` may be absent, and then has no columns. In a DataFrame of
     covariates, text and numbered batches are labels, and become indicators.
+
+    `scale` says whether the phenotypes are "counts", "linear" (TPM, intensities) or "log"; without
+    it, preparation decides from the values. `library_sizes` gives each sample's total number of
+    reads, for a table with too few genes to estimate them.
     """
 
     n: int
     phenotype_names: tuple[str, ...]
     variant_names: tuple[str, ...]
+    scale: str | None = "log"  # one of SCALES, or None until preparation has decided
+    library_sizes: np.ndarray | None = None  # given, or estimated by preparation
+    all_genes: Dataset | None = None  # the phenotypes before some were chosen, until prepared
     group: np.ndarray | None = None  # true for cases or knock-outs
     sex: np.ndarray | None = None  # as PLINK codes it: 1 male, 2 female; NaN where unknown
     knockout: str | None = None
@@ -37,6 +46,9 @@ class Dataset:
     modules: dict[str, tuple[str, ...]] | None = None  # each known module's genes
     alleles: np.ndarray | None = None  # a row per variant: the counted allele and the other
     packed: PackedGenotypes | None = None  # the genotypes, where they are kept at two bits a call
+    measured_scale: str | None = None  # the scale that preparation found the phenotypes on
+    ranked: bool = False  # whether it replaced them by normal quantiles
+    left_out: Mapping[str, str] = {}  # the columns that it dropped, each with the reason
     adjusted_for: int = 0  # degrees of freedom spent on covariates already regressed out
     group_inflation: float = 1.0  # the factor by which those raise a group difference's variance
     snps: bool = True  # false where the variants are other discrete variables, which need no QC
@@ -60,6 +72,8 @@ class Dataset:
         modules: Mapping[str, Iterable[str]] | None = None,
         alleles: Any = None,
         sex: Any = None,
+        scale: str | None = None,
+        library_sizes: Any = None,
     ) -> None:
         if phenotypes is None and genotypes is None:
             raise InputError("A Dataset needs phenotypes, genotypes or both.")
@@ -70,7 +84,9 @@ class Dataset:
             group=group,
             covariates=numeric_covariates(covariates),
             sex=sex,
+            library_sizes=library_sizes,
         )
+        self.scale = checked_scale(scale)
         self.n = samples.count
         if samples.names is not None:
             self.sample_names = samples.names
@@ -88,6 +104,11 @@ class Dataset:
             self.group = _frozen(samples.flags("group"))
         if sex is not None:
             self.sex = _frozen(named_matrix(samples, "sex", None, "sex")[0][:, 0].copy())
+        if library_sizes is not None:
+            sizes = named_matrix(samples, "library_sizes", None, "size")[0][:, 0]
+            if not (sizes > 0).all():
+                raise InputError("library_sizes needs a positive number for every sample.")
+            self.library_sizes = _frozen(sizes.copy())
         if covariates is not None:
             values, self.covariate_names = named_matrix(samples, "covariates", None, "C")
             self.covariates = _frozen(np.array(values))
@@ -175,11 +196,13 @@ class Dataset:
         """These samples, given as a mask or as indices, which may repeat."""
         rows = np.arange(self.n)[samples]
         fields: dict[str, Any] = {"sample_names": pick(self.sample_names, rows)}
-        for key in ("group", "sex", "covariates"):
+        for key in ("group", "sex", "covariates", "library_sizes"):
             if (values := getattr(self, key)) is not None:
                 fields[key] = _frozen(values[rows])
         if self.packed is not None:
             fields["packed"] = self.packed.take(rows, slice(None))
+        if self.all_genes is not None:
+            fields["all_genes"] = self.all_genes.take(rows)
         return self.replace(np.take(self._rows, rows, axis=1), **fields)
 
     def select(self, names: Iterable[str]) -> Dataset:
@@ -191,6 +214,8 @@ class Dataset:
             "variant_names": pick(self.variant_names, variants),
             "phenotype_names": pick(self.names, traits),
         }
+        if self.scale != "log" and self.all_genes is None:
+            fields["all_genes"] = Dataset.from_columns(self.phenotypes.T, (), self.phenotype_names)
         if self.alleles is not None:
             fields["alleles"] = self.alleles[variants]
         if self.instruments is not None:
@@ -221,6 +246,13 @@ class Dataset:
         if absent := [v for variants in listed.values() for v in variants if v not in kept]:
             raise InputError(f"These instruments are not among the genotypes: {listing(absent)}.")
         return {gene: tuple(kept[v] for v in variants) for gene, variants in listed.items()}
+
+
+def checked_scale(scale: str | None) -> str | None:
+    """One of SCALES, or None where it is to be decided from the values."""
+    if scale not in (None, "auto", *SCALES):
+        raise InputError(f"The scale must be auto, counts, linear or log, not {scale!r}.")
+    return None if scale == "auto" else scale
 
 
 def _frozen(array: np.ndarray) -> np.ndarray:

@@ -7,7 +7,9 @@ from functools import lru_cache
 
 from harness.errors import InputError, Unsuitable
 from harness.model import Correlations, Dataset
+from harness.model.dataset import checked_scale
 from harness.preparation import steps
+from harness.preparation.expression import on_log_scale
 from harness.preparation.requirements import Requirements
 from harness.preparation.suitability import is_packed_cohort
 
@@ -16,11 +18,13 @@ from harness.preparation.suitability import is_packed_cohort
 class Preparation:
     """Each step that changes the data adds a sentence to `notes`."""
 
+    scale: str = "auto"
     inverse_normal: bool = False
     cis_window: int = steps.CIS_WINDOW
     all_variants: bool = False
 
     def __post_init__(self) -> None:
+        checked_scale(self.scale)
         if self.cis_window < 0:
             raise InputError("--cis-window cannot be negative.")
 
@@ -29,8 +33,13 @@ class Preparation:
 
     def normalise(self, data: Dataset, notes: list[str]) -> Dataset:
         """The steps that are the same for every method."""
+        if isinstance(data, Correlations):
+            return data
         data = steps.complete_covariates(data, notes)
-        return steps.inverse_normal(data, notes) if self.inverse_normal else data
+        data = on_log_scale(data, notes, self.scale)
+        return (
+            steps.inverse_normal(data, notes) if self.inverse_normal and not data.ranked else data
+        )
 
     def adapt(self, data: Dataset, method: Requirements, notes: list[str]) -> Dataset:
         """The steps that depend on what the method can do for itself."""

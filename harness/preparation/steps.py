@@ -7,6 +7,7 @@ import numpy as np
 from harness.errors import InputError, Unsuitable, listing
 from harness.model.dataset import Dataset
 from harness.model.names import pick
+from harness.preparation.columns import with_values
 from harness.stats.columns import column_flaws
 from harness.stats.imputation import mean_filled
 from harness.stats.tails import correlation_p
@@ -28,7 +29,7 @@ def inverse_normal(data: Dataset, notes: list[str]) -> Dataset:
         scores[row] = np.nan
         scores[row, present] = normal_scores(traits[row, present][None])[0]
     notes.append("Replaced each phenotype by the normal quantiles of its ranks.")
-    return _with_values(data, scores)
+    return with_values(data, scores).replace(ranked=True)
 
 
 def fill_genotypes(data: Dataset, notes: list[str]) -> Dataset:
@@ -48,7 +49,7 @@ def fill_genotypes(data: Dataset, notes: list[str]) -> Dataset:
         f"Filled {missing.sum():,} missing genotypes with their variants' means; dropping their "
         f"samples would have lost {missing.any(axis=0).sum():,} of {data.n:,}."
     )
-    return _with_values(data, genotypes=mean_filled(data.genotypes.T))
+    return with_values(data, genotypes=mean_filled(data.genotypes.T))
 
 
 def complete_covariates(data: Dataset, notes: list[str]) -> Dataset:
@@ -72,7 +73,7 @@ def regress_out(data: Dataset, notes: list[str], genotypes: bool) -> Dataset:
     if group is not None and _basis(np.column_stack([basis, group])).shape[1] == spent:
         raise Unsuitable("The covariates determine the group, so its effect cannot be told apart.")
     genotypes = genotypes and bool(data.variant_names)
-    adjusted = _with_values(
+    adjusted = with_values(
         data,
         _residuals(data.phenotypes.T, basis, group),
         _residuals(data.genotypes.T, basis, group) if genotypes else None,
@@ -166,17 +167,6 @@ def merge_twins(data: Dataset, notes: list[str]) -> Dataset:
     }
     kept = (name for name in data.names if name not in first)
     return data.replace(instruments=instruments).select(kept)
-
-
-def _with_values(
-    data: Dataset, phenotypes: np.ndarray | None = None, genotypes: np.ndarray | None = None
-) -> Dataset:
-    """Each has a row per variable. Packed genotypes stay so unless they are replaced."""
-    phenotypes = data.phenotypes.T if phenotypes is None else phenotypes
-    if genotypes is None and data.packed is not None:
-        return data.replace(phenotypes)
-    genotypes = data.genotypes.T if genotypes is None else genotypes
-    return data.replace(np.concatenate([genotypes, phenotypes]), packed=None)
 
 
 def _basis(covariates: np.ndarray) -> np.ndarray:

@@ -202,7 +202,8 @@ def _evidence(request: Request, data: Dataset) -> Evidence:
 
     given, expression = request.inputs, None
     if file := given.phenotypes if request.confounders is True else request.confounders:
-        inputs = Inputs(phenotypes=file, samples_in=given.samples_in)
+        scale = given.scale if file == given.phenotypes else "auto"
+        inputs = Inputs(phenotypes=file, samples_in=given.samples_in, scale=scale)
         expression = read_inputs(inputs, genes=data.names)[0]
     return Evidence(request.bootstrap, expression)
 

@@ -1,0 +1,157 @@
+"""Bring expression to a log scale on which samples can be compared."""
+
+from __future__ import annotations
+
+import re
+
+import numpy as np
+
+from harness.errors import InputError, Unsuitable, listing
+from harness.model import Dataset
+from harness.model.dataset import checked_scale
+from harness.model.names import pick
+from harness.preparation.columns import leave_out, with_values
+from harness.preparation.scale import FEWEST_GENES, WHOLE_MATRIX, decide_scale
+from harness.stats.depth import tmm_sizes
+from harness.text import counted
+
+# HTSeq's, with or without its underscores and the X that R puts before them, and STAR's.
+SUMMARY_ROW = re.compile(
+    r"(X?__)?(no_feature|ambiguous|too_low_aQual|not_aligned|alignment_not_unique)"
+    r"|N_(unmapped|multimapping|noFeature|ambiguous)"
+)
+FEWEST_READS, FEWEST_IN_ALL = 10, 15  # of a gene: in a sample of median depth, and in all samples
+FEWEST_WEIGHTED = 1000  # genes; among fewer, TMM's weights let a handful of them set the depth
+FAILED_LIBRARY = 0.05  # of the median number of reads
+MEANINGS = {"counts": "read counts", "linear": "linear values", "log": "ready to use"}
+
+
+def on_log_scale(data: Dataset, notes: list[str], scale: str = "auto") -> Dataset:
+    """The scale and the depths come from every gene that was measured, chosen or not."""
+    if not data.phenotype_names or data.measured_scale:
+        return data
+    data = _without_summary_rows(data, notes)
+    given = checked_scale(scale) or data.scale
+    scale, reason = (given, "") if given else decide_scale(_all_genes(data))
+    if reason:
+        notes.append(
+            f"Took the phenotypes as {MEANINGS[scale]} (--scale {scale}), because {reason}."
+        )
+    if scale != "log":
+        if (negative := (data.phenotypes < 0).any(axis=0)).any():
+            raise InputError(
+                f"The phenotypes cannot be {MEANINGS[scale]}, since some are negative: see "
+                f"{listing(pick(data.phenotype_names, np.flatnonzero(negative)))}. "
+                "--scale log uses them as they are."
+            )
+        data = _log_cpm(data, notes) if scale == "counts" else _logarithms(data, notes)
+    return data.replace(scale="log", measured_scale=scale, all_genes=None)
+
+
+def _without_summary_rows(data: Dataset, notes: list[str]) -> Dataset:
+    whole = data.all_genes
+    if whole is not None and any(map(SUMMARY_ROW.fullmatch, whole.phenotype_names)):
+        whole = _without_summary_rows(whole, [])
+    rows = [*filter(SUMMARY_ROW.fullmatch, data.phenotype_names)]
+    return leave_out(data, rows, "the read counter's summary rows", notes).replace(all_genes=whole)
+
+
+def _all_genes(data: Dataset) -> np.ndarray:
+    """A narrow table is no transcriptome: its other columns say nothing about the chosen ones."""
+    whole = data.all_genes
+    wide = whole is not None and len(whole.phenotype_names) >= FEWEST_GENES
+    return (whole if whole is not None and wide else data).phenotypes.T
+
+
+def _log_cpm(data: Dataset, notes: list[str]) -> Dataset:
+    if (sizes := data.library_sizes) is not None:
+        totals, source = sizes, "the library sizes given"
+    else:
+        data = _without_failed_libraries(data, notes)
+        counts = np.nan_to_num(_all_genes(data))
+        totals = counts.sum(axis=0)
+        counts = counts[_has_enough_reads(counts, totals, data.group)]
+        if len(counts) < FEWEST_GENES:
+            raise Unsuitable(
+                f"Sequencing depth cannot be estimated from {counted(len(counts), 'gene')} with "
+                f"enough reads; it takes {FEWEST_GENES}. {WHOLE_MATRIX}"
+            )
+        sizes = tmm_sizes(counts, weighted=len(counts) >= FEWEST_WEIGHTED)
+        source = f"library sizes by TMM from {len(counts):,} genes"
+    scarce = ~_has_enough_reads(np.nan_to_num(data.phenotypes.T), totals, data.group)
+    names = pick(data.phenotype_names, np.flatnonzero(scarce))
+    data = leave_out(data, names, "genes with too few reads", notes)
+    notes.append(
+        f"Converted the counts to log2 counts per million, with {source} "
+        f"({sizes.min():,.0f} to {sizes.max():,.0f} reads)."
+    )
+    values = np.log2((data.phenotypes.T + 0.5) * (1e6 / (sizes + 1)))
+    return with_values(data, values).replace(library_sizes=sizes)
+
+
+def _without_failed_libraries(data: Dataset, notes: list[str]) -> Dataset:
+    """Their zeros would be the same outlier in every gene."""
+    totals = np.nansum(_all_genes(data), axis=0)
+    failed = totals <= FAILED_LIBRARY * np.median(totals)
+    if not failed.any():
+        return data
+    names = listing(pick(data.sample_names, np.flatnonzero(failed)))
+    if failed.mean() >= 0.5:
+        raise Unsuitable(f"Half of the samples or more have no reads: {names}.")
+    notes.append(
+        f"Dropped {counted(failed.sum(), 'sample')} with under {FAILED_LIBRARY:.0%} of the median "
+        f"number of reads: {names}."
+    )
+    return data.take(~failed)
+
+
+def _has_enough_reads(
+    counts: np.ndarray, totals: np.ndarray, group: np.ndarray | None
+) -> np.ndarray:
+    """The rule of Chen, Lun and Smyth (2016): enough reads in as many samples as the smaller
+    group has, or in 70% of those past the first ten."""
+    sizes = [len(totals)] if group is None else np.unique(group, return_counts=True)[1]
+    needed = min(min(sizes), 10 + 0.7 * (min(sizes) - 10))
+    reached = (counts >= FEWEST_READS * totals / np.median(totals)).sum(axis=1)
+    return (reached >= needed - 1e-9) & (counts.sum(axis=1) >= FEWEST_IN_ALL)
+
+
+def _logarithms(data: Dataset, notes: list[str]) -> Dataset:
+    """A gene with zeros has half of its smallest value added, as a count has half a read."""
+    sizes = _linear_depths(data, notes) if data.library_sizes is None else data.library_sizes
+    values = data.phenotypes.T if sizes is None else data.phenotypes.T / (sizes / sizes.mean())
+    smallest = np.where(values > 0, values, np.inf).min(axis=1)
+    # An estimate such as 1e-9 is a zero in all but name, and must not set the offset.
+    floors = np.nan_to_num(values).mean(axis=1) / 1000
+    offsets = np.where(np.isfinite(smallest), np.maximum(smallest / 2, floors), 1)
+    zeros = (values == 0).any(axis=1)
+    note = "Took log2 of the phenotypes"
+    if zeros.any():
+        note += f", after adding a small offset to {counted(zeros.sum(), 'gene')} with zeros"
+    notes.append(f"{note}.")
+    values = np.log2(values + np.where(zeros, offsets, 0)[:, None])
+    return with_values(data, values).replace(library_sizes=sizes)
+
+
+def _linear_depths(data: Dataset, notes: list[str]) -> np.ndarray | None:
+    """None where samples differ no more than their genes' own variation would make them."""
+    values = np.nan_to_num(_all_genes(data))
+    values = values[(values > 0).mean(axis=1) > 0.5]
+    if len(values) < FEWEST_GENES:
+        notes.append(
+            f"With fewer than {FEWEST_GENES} expressed genes, differences in depth or loading "
+            "between samples cannot be estimated, and were not corrected."
+        )
+        return None
+    if (empty := ~values.any(axis=0)).any():
+        names = listing(pick(data.sample_names, np.flatnonzero(empty)))
+        raise Unsuitable(f"These samples have no expression at all; remove them: {names}.")
+    sizes = tmm_sizes(values, weighted=False)
+    variances = np.nanvar(np.log(np.where(values > 0, values, np.nan)), axis=1)
+    if np.log(sizes).var() <= 3 * variances.mean() / len(values):
+        return None
+    notes.append(
+        f"Scaled the samples to a common depth, by TMM from {len(values):,} genes; the largest "
+        f"was {sizes.max() / sizes.min():.2f} times the smallest."
+    )
+    return sizes
