@@ -45,6 +45,8 @@ def write_dataset(data: Dataset, truth: Truth, folder: Path) -> dict[str, Path |
             if len(table) and table.shape[1] > 1:
                 flags[name] = Path(f"{name}.csv")
                 write_csv(table, folder / flags[name])
+    if data.scale and data.phenotype_names and not (data.phenotypes < 0).any():
+        flags["scale"] = data.scale
     if "samples" in flags:
         flags["group"] = "group"
     if data.knockout is not None:

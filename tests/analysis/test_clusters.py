@@ -64,6 +64,7 @@ def test_bad_gmt_files_are_refused(text, message):
 def test_infer_writes_clusters_and_enrichment(cli):
     assert cli("simulate", "topology=dream", "topology.genes=140", "--out", "data")[0] == 0
     inputs = [f"--{name}=data/{name}.csv" for name in ("phenotypes", "genotypes", "instruments")]
+    inputs.append("--scale=log")
     command = "infer", "mrggi", *inputs, "--jobs=1", "--gene-sets=sets.gmt", "--out=out"
     Path("sets.gmt").write_text("strangers\t\tTP53\n")
     status, _, errors = cli(*command)

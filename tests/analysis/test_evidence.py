@@ -56,7 +56,7 @@ def test_support_is_drawn_and_does_not_depend_on_batches(monkeypatch):
 
 def test_resamples_keep_the_groups_and_refused_ones_are_reported():
     values = np.column_stack([np.arange(40.0), np.arange(40) % 7])
-    data = harness.Dataset(values, group=np.arange(40) < 10)
+    data = harness.Dataset(values, group=np.arange(40) < 10, scale="log")
 
     def method(data):
         assert (data.phenotypes[data.group, 0] < 10).all() and data.group.sum() == 10

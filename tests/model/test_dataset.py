@@ -44,7 +44,7 @@ def chain():
 
 def test_a_constant_column_is_named_and_not_tested(chain):
     network = harness.infer("mrpc", Dataset(chain[0].assign(flat=0.1), chain[1]))
-    assert "flat" in network.notes[0]
+    assert "flat" in network.notes[-1]
     assert not network.score_table.query("source == 'flat'")["tested"].any()
     assert set(network.to_networkx().edges) == {("V1", "T1"), ("T1", "T2")}
 
@@ -60,7 +60,7 @@ def test_duplicated_and_collinear_columns_are_refused_by_name(chain):
 def test_incomplete_samples_are_dropped_unless_they_are_most(chain):
     genes, variants = chain
     genes.loc[:9, "T2"] = np.nan
-    assert "10 of 1,000" in harness.infer("mrpc", Dataset(genes, variants)).notes[0]
+    assert "10 of 1,000" in harness.infer("mrpc", Dataset(genes, variants)).notes[-1]
     genes.loc[:500, "T2"] = np.nan
     with pytest.raises(Unsuitable, match=r"501 of 1,000.*T2"):
         harness.infer("mrpc", Dataset(genes, variants))
