@@ -18,10 +18,10 @@ from harness.stats.least_squares import cross_products
 METHODS = ("marginal_ko", "limma", "gies")
 
 
-def samples_in_rows(file):
+def samples_in_rows(file, scale=None):
     table = pd.read_csv(file)
     group = table.pop("ko")
-    return harness.Dataset(table, group=group, knockout="G" if "G" in table else "g6")
+    return harness.Dataset(table, group=group, knockout="G" if "G" in table else "g6", scale=scale)
 
 
 def by_gene(method, data, **options):
@@ -33,12 +33,12 @@ def frame(data):
 
 
 def like(data, table):
-    return harness.Dataset(table, group=data.group, knockout=data.knockout)
+    return harness.Dataset(table, group=data.group, knockout=data.knockout, scale=data.scale)
 
 
 @pytest.fixture(scope="module")
 def data(reference):
-    return samples_in_rows(reference / "knockout/graph_24v24.csv")
+    return samples_in_rows(reference / "knockout/graph_24v24.csv", "log")
 
 
 @pytest.mark.parametrize(

@@ -41,7 +41,7 @@ def test_a_hub_is_found_without_trying_every_subset_of_its_children():
     traits[:, 1:] += 0.3 * traits[:, :1]
     network = harness.infer("mmhc", harness.Dataset(traits))
     assert (network.calls[0] | network.calls[:, 0])[1:].all()
-    assert "smaller subsets" in network.notes[0]
+    assert "smaller subsets" in network.notes[-1]
 
 
 def test_the_log_holds_true_p_values_and_explains_the_edges():

@@ -106,7 +106,7 @@ def test_qtlnet_scores_each_family_as_the_package_does(reference, cross):
 def test_qtlnet_converges_to_the_exact_posterior(reference, cross, seed):
     exact = pd.read_csv(reference / "qdg/qtlnet_exact_posterior.csv", index_col=0)
     options = {"most_parents": 2, "samples": 10_000, "seed": seed}
-    network = harness.infer("qtlnet", harness.Dataset(*cross), **options)
+    network = harness.infer("qtlnet", harness.Dataset(*cross, scale="log"), **options)
     np.testing.assert_allclose(network.scores, exact, atol=0.01)
     assert (network.calls == (exact > 0.5)).all(axis=None) and not network.notes
 
