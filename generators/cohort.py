@@ -1,4 +1,4 @@
-"""`data=cohort`: a case-control study in which four linked SNPs cause a rare disease."""
+"""`data=cohort`: a case-control cohort in which four linked SNPs cause a rare disease."""
 
 from __future__ import annotations
 

@@ -34,7 +34,7 @@ def knockout(
     equations, gene = equations_of(graph), _knocked_out(graph, knockout)
     variants, genes, nodes = len(graph.variants), len(graph.genes), len(graph.names)
     m = n if isinstance(n_knockout, str) else n_knockout
-    values, rows, coins = draw_inputs(rng, n + m, variants, genes, equations.maf, MAF, MAF, 0)
+    values, rows, coins = draw_inputs(rng, n + m, (variants, genes), equations.maf, (MAF, MAF), 0)
     gene_rows, target = rows[variants : variants + genes], graph.index[gene]
 
     effects = equations.set_effects + equations.weights * signal
@@ -49,7 +49,7 @@ def knockout(
 
     def settled(inputs: np.ndarray, sizes: np.ndarray) -> np.ndarray:
         outputs = inputs.copy()
-        propagate(outputs, rows, coins, sizes, 0.0, *equations.structure)
+        propagate(outputs, rows, coins, sizes, 0.0, equations.structure)
         return outputs
 
     cut = effects * (graph.targets != target)

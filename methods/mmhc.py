@@ -13,9 +13,17 @@ from harness.model import Dataset, Network
 from harness.stats.correlation import ALIASED, LARGEST_R
 from harness.stats.family_scores import bic_score
 from harness.stats.jit import inline_kernel, integer, kernel, lean_kernel
+from harness.stats.least_squares import extend_all
 from harness.stats.tails import log_t_tail
 
 from .constraint.independence import log_table, pair_scores
+
+
+class Settings(NamedTuple):
+    n: int
+    alpha: float
+    critical: np.ndarray  # as `_critical_squares` gives them
+    subsets: int
 
 
 class Node(NamedTuple):
@@ -51,7 +59,7 @@ def mmhc(
     n, variants = data.effective_n, len(data.variant_names)
     critical = _critical_squares(n, alpha, subsets.bit_length())
     roots = variants if variants_first else 0
-    run = partial(search, correlation, n, roots, alpha, critical, subsets)
+    run = partial(search, correlation, roots, Settings(n, alpha, critical, subsets))
     dag, allowed, weakest, crowded, _ = run(False)
     if restarts:
         restart_climb(bic_score(correlation, n), allowed, dag, restarts, rng)
@@ -79,19 +87,13 @@ def _critical_squares(n: int, alpha: float, deepest: int) -> np.ndarray:
 
 @kernel
 def search(
-    correlation: np.ndarray,
-    n: int,
-    roots: int,
-    alpha: float,
-    critical: np.ndarray,
-    subsets: int,
-    logged: bool,
+    correlation: np.ndarray, roots: int, settings: Settings, logged: bool
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray, int, np.ndarray]:
     """The DAG, its allowed arcs, each pair's weakest z, the count of crowded nodes and the log."""
-    count, sizes = len(correlation), len(critical)
+    count, sizes, n = len(correlation), len(settings.critical), settings.n
     node = Node(
         n,
-        alpha,
+        settings.alpha,
         logged,
         [0.0 for _ in range(0)],
         np.empty(count, np.int64),
@@ -107,7 +109,7 @@ def search(
     allowed, weakest = np.zeros((count, count), np.bool_), np.zeros((count, count))
     crowded = 0
     for y in range(count):
-        crowded += _find_neighbours(node, correlation, y, critical, subsets, allowed, weakest)
+        crowded += _find_neighbours(node, correlation, y, settings, allowed, weakest)
     for y in range(count):
         for x in range(y):
             both = allowed[x, y] and allowed[y, x]
@@ -123,8 +125,7 @@ def _find_neighbours(
     node: Node,
     correlation: np.ndarray,
     y: int,
-    critical: np.ndarray,
-    subsets: int,
+    settings: Settings,
     found: np.ndarray,
     weakest: np.ndarray,
 ) -> bool:
@@ -132,7 +133,8 @@ def _find_neighbours(
 
     Earlier members are tested along with the candidates, so no backward phase is needed.
     """
-    n, columns, z, joined = node.n, node.columns, node.z, node.joined
+    n, _, critical, subsets = settings
+    columns, z, joined = node.columns, node.z, node.joined
     columns[0], width, members, crowded = y, 1, integer(0), False
     for x in range(len(correlation)):
         square = correlation[y, x] ** 2
@@ -203,19 +205,16 @@ def _condition(node: Node, size: int, width: int) -> None:
     factor, least = node.factor, node.least
     variances, covariances = node.variances, node.covariances
     pivot, before = node.chosen[size], size - 1
-    left = variances[before, pivot]
-    scale = 1 / math.sqrt(left) if left > ALIASED else 0.0
+    rss = variances[before, pivot]
+    scale = 1 / math.sqrt(rss) if rss > ALIASED else 0.0
     for c in range(width):
-        factor[size, c] = node.local[pivot, c] * scale
-    for earlier in range(1, size):
-        weight = factor[earlier, pivot] * scale
-        for c in range(width):
-            factor[size, c] -= weight * factor[earlier, c]
-    own = factor[size, 0]
+        factor[before, c] = node.local[pivot, c]
+    extend_all(factor, before, factor[:, pivot], scale, width)
+    own = factor[before, 0]
     for c in range(width):
-        variances[size, c] = variances[before, c] - factor[size, c] ** 2
+        variances[size, c] = variances[before, c] - factor[before, c] ** 2
     for c in range(width):
-        covariances[size, c] = covariances[before, c] - factor[size, c] * own
+        covariances[size, c] = covariances[before, c] - factor[before, c] * own
     variances[size, pivot] = np.nan  # which fails every comparison, so the set is not tested
     inverse = 1 / variances[size, 0] if variances[size, 0] > ALIASED else 0.0
     for c in range(width):

@@ -7,8 +7,8 @@ import numpy as np
 
 from harness.association.correlation import correlation_of
 from harness.model import Dataset, Network
-from harness.stats.jit import kernel
-from harness.stats.least_squares import extend, residual
+from harness.stats.jit import integer, kernel
+from harness.stats.least_squares import forward_select, residual
 
 
 def sortnregress(data: Dataset, *, most_parents: int) -> Network:
@@ -28,26 +28,20 @@ def _regress(
     calls, scores = np.zeros((count, count), np.bool_), np.zeros((count, count))
     least = 1 - n ** (-1 / n)  # the share of the residual that pays for one more slope
     parents, work = np.empty(most + 1, np.int64), np.empty((most + 2, most + 2))
+    ratios = np.full(most, 1 / (1 - least))
     for place in range(variants, count):
-        y, size = order[place], 0
-        while True:
-            left, best, top = residual(correlation, y, parents, size, work), -1, least
-            for x in order[:place]:
-                if not calls[x, y]:
-                    parents[size] = x
-                    extend(correlation, x, parents, size, work)
-                    scores[x, y] = 1 - extend(correlation, y, parents, size + 1, work) / left
-                    if scores[x, y] > top:
-                        best, top = x, scores[x, y]
-            if best < 0 or size == most:
-                break
-            parents[size], calls[best, y] = best, True
-            size += 1
+        y = order[place]
+        added, shares = forward_select(correlation, y, order[:place], integer(0), ratios)
+        size = len(added)
+        for i in range(place):
+            scores[order[i], y] = shares[i]
+        for i in range(size):
+            parents[i], calls[added[i], y] = added[i], True
         while size:
-            left, worst, bottom = residual(correlation, y, parents, size, work), -1, least
+            rss, worst, bottom = residual(correlation, y, parents, size, work), -1, least
             for i in range(size):
                 x, parents[i] = parents[i], parents[size - 1]
-                share = 1 - left / residual(correlation, y, parents, size - 1, work)
+                share = 1 - rss / residual(correlation, y, parents, size - 1, work)
                 parents[i], scores[x, y] = x, 1 + share
                 if share < bottom:
                     worst, bottom = i, share

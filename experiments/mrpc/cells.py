@@ -108,7 +108,7 @@ def draw_cells(axes: Any, cells: pd.DataFrame, metric: str, styles: Styles) -> N
 def caption_of(cells: pd.DataFrame, *metrics: str) -> str:
     largest = cells[[f"{metric}_se" for metric in metrics]].max(axis=None)
     sizes = "Each line runs over 50, 200, 500 and 1,000 samples"
-    signals = " at one signal γ" * (cells["signal"].nunique() > 1)
+    signals = " at one signal γ" if cells["signal"].nunique() > 1 else ""
     return f"{sizes}{signals}. No standard error exceeds {largest:.3f}."
 
 

@@ -11,13 +11,7 @@ from harness.model.names import pick
 
 from ..genotypes import real_genotypes
 from . import violations
-from .equations import (
-    FREE_MAF,
-    NOT_A_GENOTYPE,
-    draw_inputs,
-    equations_of,
-    propagate,
-)
+from .equations import FREE_MAF, NOT_A_GENOTYPE, draw_inputs, equations_of, propagate
 
 MIXED_SIGNALS = (0.2, 0.5, 1.0)
 
@@ -48,7 +42,7 @@ def linear(
     variants, genes = len(graph.variants), len(graph.genes)
     low, high = maf if isinstance(maf, Sequence) else (maf, maf)
     values, rows, coins = draw_inputs(
-        rng, n, variants, genes, equations.maf, low, high, equations.coins
+        rng, n, (variants, genes), equations.maf, (float(low), float(high)), equations.coins
     )
     phenotypes = values[variants : variants + genes]  # in shuffled order
     gene_rows = rows[variants : variants + genes]
@@ -80,7 +74,7 @@ def linear(
             values[rows[gene]] += rng.choice([-1, 1]) * size * values[variant]
     sizes = rng.choice(MIXED_SIGNALS, len(graph.sources)) if signal == "mixed" else signal
     effects = equations.set_effects + equations.weights * sizes
-    propagate(values, rows, coins, effects, nonlinearity, *equations.structure)
+    propagate(values, rows, coins, effects, nonlinearity, equations.structure)
 
     if measurement_error:
         violations.blur(phenotypes, rng, measurement_error)

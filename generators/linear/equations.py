@@ -2,7 +2,7 @@
 
 import math
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,6 +13,22 @@ from harness.stats.jit import kernel
 NOT_A_GENOTYPE, FREE_MAF = -1.0, 0.0
 
 
+class Structure(NamedTuple):
+    """`order[block_starts[b]:block_starts[b + 1]]` is a block: nodes on one cycle of marks."""
+
+    order: np.ndarray
+    block_starts: np.ndarray
+    arcs: np.ndarray  # `arcs[arc_starts[y]:arc_starts[y + 1]]` are y's (parent, edge, directed)
+    arc_starts: np.ndarray
+    scaled: np.ndarray
+    variants: int
+
+
+class Block(NamedTuple):
+    members: np.ndarray
+    slot: np.ndarray  # each node's place among the members, or −1
+
+
 class Equations(NamedTuple):
     """What stays the same from one replicate of a graph to the next."""
 
@@ -20,7 +36,7 @@ class Equations(NamedTuple):
     set_effects: np.ndarray  # per edge: the effect is set_effects + weights * signal
     weights: np.ndarray
     coins: int  # uniform draws that a sample needs to direct the undirected edges
-    structure: tuple[Any, ...]  # the rest of `propagate`'s arguments
+    structure: Structure
 
 
 @lru_cache(maxsize=1)
@@ -51,7 +67,7 @@ def equations_of(graph: Graph) -> Equations:
         np.where(free, 0, graph.effects),
         free * graph.weights,
         len(children) - len(np.unique(blocks)),
-        (children[ranked], block_starts, arcs, arc_starts, scaled, variants),
+        Structure(children[ranked], block_starts, arcs, arc_starts, scaled, variants),
     )
 
 
@@ -84,14 +100,16 @@ def _depths(graph: Graph, sources: np.ndarray, targets: np.ndarray) -> np.ndarra
 def draw_inputs(
     rng: np.random.Generator,
     n: int,
-    variants: int,
-    genes: int,
+    genes: tuple[int, int],
     maf: np.ndarray,
-    low: float,
-    high: float,
+    free_maf: tuple[float, float],
     coins: int,
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Genotypes or normal noise for every node; the row of each, genes shuffled; and the coins."""
+    """Genotypes or normal noise for every node; the row of each, genes shuffled; and the coins.
+
+    `genes` gives the first gene's node and their number, and `free_maf` a range of frequencies.
+    """
+    (first, count), (low, high) = genes, free_maf
     values = np.empty((len(maf), n))
     for node in range(len(maf)):
         if maf[node] == NOT_A_GENOTYPE:
@@ -103,8 +121,8 @@ def draw_inputs(
                 u = rng.random()
                 values[node, i] = np.int64(u < f * f) + np.int64(u < f * (2 - f))
     rows = np.arange(len(maf))
-    for gene in range(1, genes):
-        a, b = variants + gene, variants + int(rng.random() * (gene + 1))
+    for gene in range(1, count):
+        a, b = first + gene, first + int(rng.random() * (gene + 1))
         rows[a], rows[b] = rows[b], rows[a]
     tosses = np.empty((coins, n))
     for coin in range(coins):
@@ -120,19 +138,12 @@ def propagate(
     coins: np.ndarray,
     effects: np.ndarray,
     nonlinearity: float,
-    order: np.ndarray,
-    block_starts: np.ndarray,
-    arcs: np.ndarray,
-    arc_starts: np.ndarray,
-    scaled: np.ndarray,
-    variants: int,
+    structure: Structure,
 ) -> None:
-    """Add each node's parents to it, in place. Scaling a node rescales its `effects` too.
-
-    `arcs[arc_starts[y]:arc_starts[y + 1]]` are y's (parent, edge, directed).
-    """
+    """Add each node's parents to it, in place. Scaling a node rescales its `effects` too."""
+    order, block_starts, arcs, arc_starts, scaled, variants = structure
     n = values.shape[1]
-    slot = np.full(len(rows), -1)  # a node's place in the current block
+    slot = np.full(len(rows), -1)
     acting = np.empty_like(values) if nonlinearity else values  # a node as its children feel it
     for node in range(len(rows)):
         if arc_starts[node] == arc_starts[node + 1]:
@@ -153,7 +164,7 @@ def propagate(
                         child[i] += effect * parent[i]
         if len(members) > 1:
             tosses = coins[block_starts[block] - block :]
-            _settle_block(values, rows, tosses, effects, members, slot, arcs, arc_starts)
+            _settle_block(values, rows, tosses, effects, Block(members, slot), structure)
         for node in members:
             slot[node] = -1
             if scaled[node]:
@@ -170,17 +181,16 @@ def _settle_block(
     rows: np.ndarray,
     coins: np.ndarray,
     effects: np.ndarray,
-    members: np.ndarray,
-    slot: np.ndarray,
-    arcs: np.ndarray,
-    arc_starts: np.ndarray,
+    block: Block,
+    structure: Structure,
 ) -> None:
     """Each sample takes the block's nodes in a random order that respects its directed edges."""
+    (members, slot), arcs, arc_starts = block, structure.arcs, structure.arc_starts
     size, n = len(members), values.shape[1]
     waiting = np.ones((size, n), np.int32)
     ready = np.empty((size, n), np.int32)
     for step in range(size):
-        tickets = np.zeros(n, np.int32)
+        choices = np.zeros(n, np.int32)
         for place, node in enumerate(members):
             for i in range(n):
                 ready[place, i] = waiting[place, i]
@@ -190,13 +200,13 @@ def _settle_block(
                     for i in range(n):
                         ready[place, i] &= 1 - waiting[before, i]
             for i in range(n):
-                tickets[i] += ready[place, i]
+                choices[i] += ready[place, i]
         for i in range(n):  # which of the ready nodes goes next, counting from 1
-            tickets[i] = 1 + (np.int32(coins[step, i] * tickets[i]) if step < size - 1 else 0)
+            choices[i] = 1 + (np.int32(coins[step, i] * choices[i]) if step < size - 1 else 0)
         for place, node in enumerate(members):
             for i in range(n):
-                tickets[i] -= ready[place, i]
-                ready[place, i] &= tickets[i] == 0
+                choices[i] -= ready[place, i]
+                ready[place, i] &= choices[i] == 0
                 waiting[place, i] -= ready[place, i]
             child = values[rows[node]]
             for arc in range(arc_starts[node], arc_starts[node + 1]):

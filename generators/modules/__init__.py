@@ -1,4 +1,4 @@
-"""`data=modules`: a case-control study of a pathway, with SNP arrays and an interactome."""
+"""`data=modules`: a pathway in cases and controls, with SNP arrays and an interactome."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""`data=sysgen`: a systems-genetics study of inbred lines, after SysGenSIM (Pinna et al. 2011)."""
+"""`data=sysgen`: systems genetics of inbred lines, after SysGenSIM (Pinna et al. 2011)."""
 
 from dataclasses import dataclass
 from itertools import compress

@@ -52,23 +52,16 @@ def steady_states(
     `potency` scales a regulator's level as its targets see it.
     """
     ones = np.ones((1, rates.shape[1]))
-    wild_type, _ = _settle(ones, ones, ones[0], *regulation)
-    levels, unsettled = _settle(rates, potency, wild_type[0], *regulation)
+    wild_type, _ = _settle(ones, ones, ones[0], regulation)
+    levels, unsettled = _settle(rates, potency, wild_type[0], regulation)
     return levels, unsettled / len(rates)
 
 
 @kernel
 def _settle(
-    rates: np.ndarray,
-    potency: np.ndarray,
-    initial: np.ndarray,
-    order: np.ndarray,
-    blocks: np.ndarray,
-    starts: np.ndarray,
-    sources: np.ndarray,
-    signs: np.ndarray,
-    hill: np.ndarray,
+    rates: np.ndarray, potency: np.ndarray, initial: np.ndarray, regulation: Regulation
 ) -> tuple[np.ndarray, int]:
+    order, blocks, starts, sources, signs, hill = regulation
     lines, count = rates.shape
     levels = np.empty((lines, count))
     activity = np.empty(count)  # the logarithm of level times potency

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 from scipy.special import gammaln
@@ -19,6 +20,12 @@ MISSINGNESS_FDR = 0.05
 HAPLOID = {"X", "Y", "M", "MT", "23", "24", "26"}  # in some samples, so never in equilibrium
 
 
+class Thresholds(NamedTuple):
+    call_rate: float
+    maf: float
+    hwe: float
+
+
 def failed_steps(
     tables: np.ndarray,
     sizes: tuple[int, int],
@@ -32,12 +39,13 @@ def failed_steps(
 ) -> np.ndarray:
     """For each SNP the first of STEPS that it fails, or KEPT. `sizes` counts each class."""
     n = sum(sizes)
+    limits = Thresholds(float(call_rate), float(maf), float(hwe))
     rest = hwe_samples == "all", _log_factorials(n)
-    steps, gaps = _filter(tables, n, call_rate, maf, hwe, *rest)
+    steps, gaps = _filter(tables, n, limits, *rest)
     if data.positions is not None and len(rows := np.flatnonzero(steps == EQUILIBRIUM)):
         chromosomes = data.positions.of(data.variant_names).chromosomes[rows]
         rows = rows[[name.upper().removeprefix("CHR") in HAPLOID for name in chromosomes]]
-        steps[rows], gaps[rows] = _filter(tables[rows], n, call_rate, maf, 0.0, *rest)
+        steps[rows], gaps[rows] = _filter(tables[rows], n, limits._replace(hwe=0.0), *rest)
     incomplete = np.flatnonzero(gaps)
     if missing == "drop":
         steps[incomplete] = MISSING
@@ -85,16 +93,11 @@ def _log_factorials(n: int) -> np.ndarray:
 
 @kernel
 def _filter(
-    tables: np.ndarray,
-    n: int,
-    call_rate: float,
-    maf: float,
-    hwe: float,
-    with_cases: bool,
-    log_factorial: np.ndarray,
+    tables: np.ndarray, n: int, limits: Thresholds, with_cases: bool, log_factorial: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
     """The first three steps; and which SNPs pass them but have a missing call."""
     steps, gaps = np.empty(len(tables), np.int8), np.zeros(len(tables), np.bool_)
+    call_rate, maf, hwe = limits
     log_hwe = np.log(hwe)
     for k in range(len(tables)):
         a, h, b = tables[k, 0, 0], tables[k, 0, 1], tables[k, 0, 2]

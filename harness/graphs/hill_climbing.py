@@ -9,7 +9,7 @@ from harness.graphs.paths import successors
 from harness.stats.correlation import ALIASED
 from harness.stats.family_scores import Score, family_score
 from harness.stats.jit import inline_kernel, kernel, lean_kernel
-from harness.stats.least_squares import TINY
+from harness.stats.least_squares import TINY, extend_all, inverse_column
 
 LEAST_GAIN = 1e-8  # moves that differ by less are tied
 UPTURNED = 3  # nodes whose arcs a restart turns round
@@ -171,55 +171,46 @@ def _score_additions(search: Search, score: Score, y: int, candidates: np.ndarra
     """Extend the factor of y's family by every candidate at once, which vectorises."""
     matrix, work, solved, size = score.matrix, search.work, search.solved, search.sizes[y]
     width = len(candidates)
-    lefts = solved[size + 1]  # each candidate's residual on the parents
+    variances = solved[size + 1]  # each candidate's RSS on the parents
     for c in range(width):
-        lefts[c] = matrix[candidates[c], candidates[c]]
+        variances[c] = matrix[candidates[c], candidates[c]]
     for i in range(size + 1):
         node, row = search.parents[y, i] if i < size else y, solved[i]
         for c in range(width):
             row[c] = matrix[node, candidates[c]]
-        for j in range(i):
-            factor, earlier = work[i, j], solved[j]
-            for c in range(width):
-                row[c] -= factor * earlier[c]
-        scale = work[i, i]
-        for c in range(width):
-            row[c] *= scale
+        extend_all(solved, i, work[i], work[i, i], width)
         if i < size:
             for c in range(width):
-                lefts[c] -= row[c] * row[c]
+                variances[c] -= row[c] * row[c]
 
-    left, weight = work[size, size] ** -2, score.weights[size + 1]
+    rss, weight = work[size, size] ** -2, score.weights[size + 1]
     shared = score.constants[size + 1] - score.constants[size]
-    shared -= (weight - score.weights[size]) * math.log(left)
-    least = (ALIASED * matrix[y, y] + TINY) / left
+    shared -= (weight - score.weights[size]) * math.log(rss)
+    least = (ALIASED * matrix[y, y] + TINY) / rss
     for c in range(width):
         x = candidates[c]
-        if lefts[c] > ALIASED * matrix[x, x]:
-            gain = shared - weight * math.log(max(1 - solved[size, c] ** 2 / lefts[c], least))
-            search.gains[y, x] = gain - score.volume * math.log(lefts[c]) if score.volume else gain
+        if variances[c] > ALIASED * matrix[x, x]:
+            gain = shared - weight * math.log(max(1 - solved[size, c] ** 2 / variances[c], least))
+            search.gains[y, x] = (
+                gain - score.volume * math.log(variances[c]) if score.volume else gain
+            )
 
 
 @lean_kernel
 def _score_removals(search: Search, score: Score, y: int) -> None:
     """From the inverse of the family's factor, a column for each parent, without refitting."""
     work, column, size = search.work, search.solved[0], search.sizes[y]
-    left = work[size, size] ** -2 if work[size, size] else ALIASED * score.matrix[y, y] + TINY
+    rss = work[size, size] ** -2 if work[size, size] else ALIASED * score.matrix[y, y] + TINY
     weight = score.weights[size - 1]
     shared = score.constants[size - 1] - score.constants[size]
-    shared += (score.weights[size] - weight) * math.log(left)
+    shared += (score.weights[size] - weight) * math.log(rss)
     for i in range(size):
-        slope = precision = 0.0
+        slope, precision = 0.0, inverse_column(work, size, i, column)
         for j in range(i, size):
-            value = 1.0 if j == i else 0.0
-            for k in range(i, j):
-                value -= work[j, k] * column[k]
-            column[j] = value * work[j, j]
             slope += column[j] * work[size, j]
-            precision += column[j] ** 2
         gain = shared
         if precision:  # an aliased parent explains nothing
-            gain -= weight * math.log1p(slope**2 / (precision * left))
+            gain -= weight * math.log1p(slope**2 / (precision * rss))
             gain -= score.volume * math.log(precision)
         search.gains[y, search.parents[y, i]] = gain
 
@@ -256,6 +247,6 @@ def _retrace(search: Search, y: int) -> None:
         for z in below[:found]:
             for i in range(search.sizes[z]):
                 for word in range(ancestors.shape[1]):
-                    inherited = ancestors[search.parents[z, i], word]
-                    news |= inherited & ~ancestors[z, word]
-                    ancestors[z, word] |= inherited
+                    above = ancestors[search.parents[z, i], word]
+                    news |= above & ~ancestors[z, word]
+                    ancestors[z, word] |= above

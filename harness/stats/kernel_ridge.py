@@ -31,6 +31,14 @@ class Fit(NamedTuple):
         return np.exp(-self.gamma * distances) @ self.weights
 
 
+class Samples(NamedTuple):
+    points: np.ndarray
+    labels: np.ndarray
+    folds: np.ndarray
+    counts: np.ndarray  # this and the mean of the labels, as ±1, are per point
+    means: np.ndarray
+
+
 def tuned_fit(distances: np.ndarray, points: np.ndarray, labels: np.ndarray, variables: int) -> Fit:
     """The best fit on the grid; of equals, the most penalised and then the smoothest.
 
@@ -60,6 +68,7 @@ def cross_validated(
     """A fit for each penalty, but any too small to outweigh the kernel's rounding errors."""
     counts = np.bincount(points).astype(float)
     means = np.bincount(points, 2.0 * labels - 1) / counts
+    samples = Samples(points, labels, folds, counts, means)
     similarity, fits = np.exp(-gamma * distances), []
     for penalty in PENALTIES:
         system = similarity.copy()
@@ -68,26 +77,20 @@ def cross_validated(
         if not failed:
             weights = dpotrs(factor, means, lower=True)[0]
             inverse = dpotri(factor, lower=True, overwrite_c=True)[0].T
-            auc, scores = _folds(inverse, weights, counts, means, penalty, points, labels, folds)
+            auc, scores = _folds(inverse, weights, penalty, samples)
             fits.append(Fit(gamma, penalty, weights, auc, scores))
     return fits
 
 
 @kernel
 def _folds(
-    inverse: np.ndarray,
-    weights: np.ndarray,
-    counts: np.ndarray,
-    means: np.ndarray,
-    penalty: float,
-    points: np.ndarray,
-    labels: np.ndarray,
-    folds: np.ndarray,
+    inverse: np.ndarray, weights: np.ndarray, penalty: float, samples: Samples
 ) -> tuple[float, np.ndarray]:
     """With B the inverse over unmerged samples, a fold f's residuals solve B[f, f] r = (B y)[f].
 
     Here that system is merged by point too. Only the upper triangle of `inverse` is read.
     """
+    points, labels, folds, counts, means = samples
     n, size, count = len(points), len(counts), folds.max() + 1
     held, sums = np.zeros((count, size)), np.zeros((count, size))
     for i in range(n):

@@ -128,6 +128,6 @@ def _add_group_networks(page: Page, cases: pd.DataFrame, controls: pd.DataFrame)
         tints = [COLOURS["grey" if arc in other else colour] for arc in own]
         strokes = [Stroke(a, b, True, 0.7, tint) for (a, b), tint in zip(own, tints)]
         draw_graph(panel, layout, strokes, fills)
-        best = f"the best {len(own):,} of " * (len(own) < len(every))
+        best = f"the best {len(own):,} of " if len(own) < len(every) else ""
         panel.set_title(f"{title}: {best}{len(every):,} edges")
     page.figure(figure, "groups", "Each group's network. Edges that both have are grey.")

@@ -123,8 +123,8 @@ def _grow(
                 matrix[member, size] = dot(units[module[member]], units[candidate])
             matrix[size, most] = shifts[candidate]
             regular = extend(matrix, size, slots, size, work) > SINGULAR
-            left = extend(matrix, most, slots, size + 1, work)
-            if regular and (size == 0 or SINGULAR < left < 1 - bars[size]):
+            rss = extend(matrix, most, slots, size + 1, work)
+            if regular and (size == 0 or SINGULAR < rss < 1 - bars[size]):
                 size, turn = size + 1, turn + 1
                 for member in range(size):
                     tried[module[member]], cursors[member] = turn, starts[module[member]]

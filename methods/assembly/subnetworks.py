@@ -29,6 +29,16 @@ class Votes(NamedTuple):
     modules: int
 
 
+class Modules(NamedTuple):
+    """Module m holds the rows `listed[starts[m]:starts[m + 1]]` of `units`."""
+
+    units: np.ndarray  # standardised: the genes, and then the eQTLs
+    n: int
+    genes: int
+    starts: np.ndarray
+    listed: np.ndarray
+
+
 def learn_subnetworks(
     data: Dataset,
     modules: Sets,
@@ -51,8 +61,8 @@ def learn_subnetworks(
     pairs = np.column_stack(np.triu_indices(len(modules), min(1, len(modules) - 1)))
     shares = np.array_split(pairs, -(-len(pairs) // PAIRS_A_TASK))
     units = standardised(filled_rows(data, names))
-    inputs = units, data.effective_n, len(genes), starts, np.concatenate(nodes)
-    learn = partial(_learn_share, (*inputs, score == "bge", restarts))
+    inputs = Modules(units, data.effective_n, len(genes), starts, np.concatenate(nodes))
+    learn = partial(_learn_share, inputs, score == "bge", restarts)
     counts = np.zeros(len(genes) ** 2, np.int32)
     for arcs, times in map(learn, list(zip(shares, rng.spawn(len(shares))))):
         counts[arcs] += times
@@ -87,26 +97,20 @@ def _chances(holds: np.ndarray) -> np.ndarray:
 
 
 def _learn_share(
-    inputs: tuple, share: tuple[np.ndarray, np.random.Generator]
+    modules: Modules, bge: bool, restarts: int, share: tuple[np.ndarray, np.random.Generator]
 ) -> tuple[np.ndarray, np.ndarray]:
     # A worker may be lent read-only maps, for which the kernel would be compiled anew.
-    arguments: list[Any] = [np.array(v) if isinstance(v, np.ndarray) else v for v in inputs + share]
-    return np.unique(_learn(*arguments), return_counts=True)
+    fields: list[Any] = [np.array(v) if isinstance(v, np.ndarray) else v for v in modules]
+    arcs = _learn(Modules(*fields), bge, restarts, np.array(share[0]), share[1])
+    return np.unique(arcs, return_counts=True)
 
 
 @kernel
 def _learn(
-    units: np.ndarray,
-    n: int,
-    genes: int,
-    starts: np.ndarray,
-    listed: np.ndarray,
-    bge: bool,
-    restarts: int,
-    pairs: np.ndarray,
-    rng: np.random.Generator,
+    modules: Modules, bge: bool, restarts: int, pairs: np.ndarray, rng: np.random.Generator
 ) -> np.ndarray:
     """Every arc found between the first `genes` rows, as source × genes + target."""
+    units, n, genes, starts, listed = modules
     arcs = [0 for _ in range(0)]
     nodes, seen = np.empty(len(units), np.int64), np.full(len(units), -1)
     for pair in range(len(pairs)):

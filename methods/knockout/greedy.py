@@ -9,13 +9,12 @@ from typing import NamedTuple
 import numpy as np
 
 from harness.graphs.orientation import adjacent, directed, equivalence_class, undirected
-from harness.graphs.paths import successors
+from harness.graphs.paths import Walk, new_walk, successors, visit
 from harness.stats.jit import integer, kernel, lean_kernel
 
 from .families import Families, fit, gains_slot
 
 ADD, DELETE, TURN = 0, 1, 2
-OPEN, BLOCKED, REACHED = 0, 1, 2
 LEAST_GAIN = 1e-8
 
 
@@ -25,16 +24,14 @@ class Scratch(NamedTuple):
     members: np.ndarray  # flags for v's parents and the clique
     others: np.ndarray  # flags for u's parents
     chosen: np.ndarray  # flags for the best move's clique
-    states: np.ndarray
-    stack: np.ndarray
 
 
 @kernel
 def search(families: Families) -> tuple[np.ndarray, np.ndarray]:
     """The marks of the best class found, and one DAG in it."""
     count = len(families.keys)
-    numbers, flags = np.zeros((4, count), np.int64), np.zeros((3, count), np.bool_)
-    scratch = Scratch(numbers[0], numbers[1], flags[0], flags[1], flags[2], numbers[2], numbers[3])
+    numbers, flags = np.zeros((2, count), np.int64), np.zeros((3, count), np.bool_)
+    scratch = Scratch(numbers[0], numbers[1], flags[0], flags[1], flags[2])
     dag = np.zeros((count, count), np.bool_)
     dag[0, families.target] = True
     marks = equivalence_class(dag, integer(1))
@@ -44,7 +41,8 @@ def search(families: Families) -> tuple[np.ndarray, np.ndarray]:
             # Where a fit is perfect, rounding could turn edges for ever.
             for _ in range(10 * count if phase == TURN else count * count):
                 starts, nodes = successors(marks)
-                u, v = _best_move(families, marks, starts, nodes, phase, scratch)
+                walk = new_walk(starts, nodes, np.ones(len(nodes), np.bool_))
+                u, v = _best_move(families, marks, walk, phase, scratch)
                 if v < 0:
                     break
                 dag = _member(marks, scratch.chosen, v, u)
@@ -59,12 +57,7 @@ def search(families: Families) -> tuple[np.ndarray, np.ndarray]:
 
 @lean_kernel
 def _best_move(
-    families: Families,
-    marks: np.ndarray,
-    starts: np.ndarray,
-    nodes: np.ndarray,
-    phase: int,
-    scratch: Scratch,
+    families: Families, marks: np.ndarray, walk: Walk, phase: int, scratch: Scratch
 ) -> tuple[int, int]:
     """The edge u→v to add, to delete or to make from v→u; v is −1 if none gains."""
     around, picks, members = scratch.around, scratch.picks, scratch.members
@@ -87,7 +80,7 @@ def _best_move(
                     gain += families.gains[u, gains_slot(families, u, scratch.others), v]
                 elif gain <= bar or (adjacent(marks, u, v) if phase == ADD else not members[u]):
                     continue
-                if gain > bar and (phase == DELETE or _valid(marks, starts, nodes, u, v, scratch)):
+                if gain > bar and (phase == DELETE or _valid(marks, walk, u, v, members)):
                     bar, best = gain + LEAST_GAIN, (u, v)
                     for x in range(1, count):
                         scratch.chosen[x] = members[x] and marks[v, x]
@@ -123,45 +116,31 @@ def _next_clique(
 
 
 @lean_kernel
-def _valid(
-    marks: np.ndarray, starts: np.ndarray, nodes: np.ndarray, u: int, v: int, scratch: Scratch
-) -> bool:
+def _valid(marks: np.ndarray, walk: Walk, u: int, v: int, members: np.ndarray) -> bool:
     """Whether a DAG of the class has these parents of v, and stays acyclic with u→v."""
-    members, states = scratch.members, scratch.states
+    barred = walk.seen
     if undirected(marks, u, v):
         # The clique's nodes beside u must part its others from u's other neighbours.
         apart = False
         for x in range(len(marks)):
-            states[x] = BLOCKED
-            if undirected(marks, x, v) and not (members[x] and adjacent(marks, x, u)):
-                states[x] = REACHED if members[x] else OPEN
-                apart |= members[x]
-        return apart and not _reaches(starts, nodes, u, scratch)
+            barred[x] = not undirected(marks, x, v) or (members[x] and adjacent(marks, x, u))
+            apart |= members[x] and not barred[x]
+        return apart and not _reaches(walk, members, u)
     for x in range(len(marks)):
         in_clique = members[x] and marks[v, x]
         if undirected(marks, x, v) and adjacent(marks, x, u) and not in_clique:
             return False
-        blocked = x == v or in_clique or (marks[v, u] and undirected(marks, x, u))
-        states[x] = BLOCKED if blocked else REACHED if marks[v, x] and x != u else OPEN
-    return not _reaches(starts, nodes, u, scratch)
+        barred[x] = x == v or in_clique or (marks[v, u] and undirected(marks, x, u))
+    return not _reaches(walk, marks[v], u)
 
 
 @lean_kernel
-def _reaches(starts: np.ndarray, nodes: np.ndarray, goal: int, scratch: Scratch) -> bool:
-    """Whether marks lead from the REACHED nodes to the goal, through OPEN ones."""
-    states, stack, height = scratch.states, scratch.stack, 0
-    for x in range(len(states)):
-        if states[x] == REACHED:
-            stack[height] = x
-            height += 1
-    while height and states[goal] != REACHED:
-        height -= 1
-        x = stack[height]
-        for slot in range(starts[x], starts[x + 1]):
-            if states[nodes[slot]] == OPEN:
-                states[nodes[slot]], stack[height] = REACHED, nodes[slot]
-                height += 1
-    return states[goal] == REACHED
+def _reaches(walk: Walk, sources: np.ndarray, goal: int) -> bool:
+    """Whether a path leads to the goal from another of the flagged `sources`."""
+    for x in range(len(sources)):
+        if sources[x] and x != goal and not (walk.seen[x] or walk.seen[goal]):
+            visit(walk, x, goal)
+    return walk.seen[goal]
 
 
 @kernel

@@ -6,14 +6,7 @@ import numpy as np
 
 from harness.stats.jit import kernel
 
-from .estimators import (
-    EFFECT,
-    ERROR,
-    absorb_linked,
-    inverse_variance,
-    joint,
-    residualise,
-)
+from .estimators import EFFECT, ERROR, Tile, absorb_linked, inverse_variance, joint, residualise
 
 TESTS = CONDITIONAL, JOINT, PAPER, PACKAGE = range(4)
 TEST_CODES = dict(zip(("clr", "joint", "paper", "package"), TESTS))
@@ -42,6 +35,21 @@ class Rules(NamedTuple):
     n: int
 
 
+class Pairs(NamedTuple):
+    wanted: np.ndarray
+    scales: np.ndarray
+    slots: np.ndarray
+    values: np.ndarray
+
+
+class Members(NamedTuple):
+    """The genes of a tile. It joins two runs of genes, or one run with itself."""
+
+    genes: np.ndarray
+    places: np.ndarray  # of each row of `units` in the tile
+    second: int  # the second run's first gene, or −1 if there is one run
+
+
 def estimate_pairs(
     units: np.ndarray, scales: np.ndarray, roles: Roles, wanted: np.ndarray, rules: Rules
 ) -> tuple[np.ndarray, np.ndarray]:
@@ -53,26 +61,21 @@ def estimate_pairs(
     slots = np.zeros((genes, genes), np.int32)
     values = np.empty((np.count_nonzero(wanted) + 1, 4))
     values[0], filled = np.nan, 1
+    pairs = Pairs(wanted, scales, slots, values)
     side = max(1, TILE_ROWS * genes // (genes + len(roles.rows)))
     for first in range(0, genes, side):
         for second in range(first, genes, side):
-            members, rows, places = _gather(wanted, first, second, side, roles, len(units))
+            members, rows = _gather(wanted, first, second, side, roles, len(units))
             tile = units[rows]
-            filled = _test_tile(
-                tile @ tile.T, members, places, first, second,
-                scales, roles, wanted, rules, slots, values, filled,
-            )  # fmt: skip
+            filled = _test_tile(tile @ tile.T, members, roles, rules, pairs, filled)
     return slots, values[:filled]
 
 
 @kernel
 def _gather(
     wanted: np.ndarray, first: int, second: int, side: int, roles: Roles, count: int
-) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """The genes of two runs that have a test between them, the rows needed, and each row's place.
-
-    One spare row comes last.
-    """
+) -> tuple[Members, np.ndarray]:
+    """The genes of two runs that have a test between them, and their rows with a spare one."""
     genes = len(wanted)
     involved = np.zeros(genes, np.bool_)
     for a in range(first, min(first + side, genes)):
@@ -90,41 +93,33 @@ def _gather(
                 if places[row] < 0:
                     rows[size], places[row] = row, size
                     size += 1
-    return members[:found], rows[: size + 1], places
+    return Members(members[:found], places, second if first < second else -1), rows[: size + 1]
 
 
 @kernel
 def _test_tile(
-    matrix: np.ndarray,
-    members: np.ndarray,
-    places: np.ndarray,
-    first: int,
-    second: int,
-    scales: np.ndarray,
-    roles: Roles,
-    wanted: np.ndarray,
-    rules: Rules,
-    slots: np.ndarray,
-    values: np.ndarray,
-    filled: int,
+    matrix: np.ndarray, members: Members, roles: Roles, rules: Rules, pairs: Pairs, filled: int
 ) -> int:
+    genes, places, second = members
     _, starts, strong, own = roles
+    wanted, scales, slots, values = pairs
     test, drop_shared, limits, n = rules
     checked, widest = len(limits) > 0, 0
     variants = np.empty(len(roles.rows), np.int64)
-    for gene in members:
+    for gene in genes:
         widest = max(widest, own[gene])
         for i in range(starts[gene], starts[gene + 1]):
             variants[i] = places[roles.rows[i]]
     room = 2 * widest + 3 + checked * MOST_LINKED
     nodes, work, slopes = np.empty(room, np.int64), np.empty((room, room)), np.empty((3, room))
     out = np.empty(4)
+    tile = Tile(matrix, n, limits, nodes, work, slopes, out)
 
-    for source in members:
+    for source in genes:
         x, start, k = places[source], starts[source], strong[source]
-        for target in members:
+        for target in genes:
             if not wanted[source, target] or (
-                first < second and (source < second) == (target < second)
+                second > 0 and (source < second) == (target < second)
             ):
                 continue
             given, shares = 0, False
@@ -142,16 +137,14 @@ def _test_tile(
                 nodes[given + i] = variants[start + i]
             if checked:
                 linked = variants[start + own[source] : starts[source + 1]]
-                added = absorb_linked(matrix, y, nodes, size, linked, n, work)
+                added = absorb_linked(tile, y, size, linked)
                 given, size = given + added, size + added
             if test == PACKAGE:
-                y = residualise(matrix, y, nodes, given, size, work, slopes[0])
+                y = residualise(tile, y, given, size)
             if test >= PAPER:
-                made = inverse_variance(matrix, x, y, nodes[given:], k, n, work, slopes, out)
+                made = inverse_variance(tile, x, y, given, size)
             else:
-                made = joint(
-                    matrix, x, y, nodes, given, size, n, test == CONDITIONAL, limits, work, out
-                )
+                made = joint(tile, x, y, given, size, test == CONDITIONAL)
             if made:
                 out[EFFECT] *= scales[target] / scales[source]
                 out[ERROR] *= scales[target] / scales[source]

@@ -1,6 +1,7 @@
 """Bayesian regression on exactly one of many variants: the step that SuSiE repeats."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,28 +12,31 @@ PRECISION = 1.5e-8
 GOLDEN = (3 - math.sqrt(5)) / 2
 
 
-@kernel
-def update_effect(
-    traits: np.ndarray,
-    n: int,
-    allowed: np.ndarray,
-    varying: np.ndarray,
-    noise: np.ndarray,
-    unexplained: np.ndarray,
-    explained: np.ndarray,
-    priors: np.ndarray,
-    alphas: np.ndarray,
-    means: np.ndarray,
-    divergence: np.ndarray,
-    spread: np.ndarray,
-    idle: np.ndarray,
-) -> np.ndarray:
-    """Return one effect to each trait's residual and refit it. Returns the traits that keep it.
+class Fit(NamedTuple):
+    """A row for each trait. A product is with each variant, at length 1."""
 
-    Variants have length 1. `divergence` gathers the Kullback-Leibler terms, and `spread` the
-    posterior second moments. A trait is `idle` if its last effect was absent and stayed so: the
-    next absent one would see the same residual.
-    """
+    n: int
+    allowed: np.ndarray
+    varying: np.ndarray  # per variant
+    noise: np.ndarray
+    unexplained: np.ndarray  # the residual's products
+    divergence: np.ndarray  # this sweep's Kullback-Leibler terms
+    spread: np.ndarray  # this sweep's posterior second moments
+    idle: np.ndarray  # the last effect stayed absent, so the next would see the same residual
+
+
+class Effect(NamedTuple):
+    explained: np.ndarray  # the products of its fitted values
+    priors: np.ndarray
+    alphas: np.ndarray
+    means: np.ndarray
+
+
+@kernel
+def update_effect(traits: np.ndarray, fit: Fit, effect: Effect) -> np.ndarray:
+    """Return one effect to each trait's residual and refit it. Returns the traits that keep it."""
+    n, allowed, varying, noise, unexplained, divergence, spread, idle = fit
+    explained, priors, alphas, means = effect
     count = len(varying)
     gaps, live = np.empty(count), np.zeros(len(traits), np.bool_)
     for slot, trait in enumerate(traits):
@@ -66,7 +70,7 @@ def update_effect(
 
         shrinkage = prior * scale / (1 + prior * scale)
         offset = best + math.log(size + flat)
-        fit = moment = 0.0
+        cross = moment = 0.0
         for j in range(count):
             if allowed[trait, j] and varying[j]:
                 product = unexplained[trait, j]
@@ -74,11 +78,11 @@ def update_effect(
                 factor = mean * product / (2 * noise[trait]) - math.log1p(prior * scale) / 2
                 alpha = math.exp(factor - offset) if factor - offset > -200 else 0.0
                 alphas[trait, j], means[trait, j] = alpha, alpha * mean
-                fit += alpha * mean * product
+                cross += alpha * mean * product
                 moment += alpha * (shrinkage * noise[trait] + mean * mean)
             elif allowed[trait, j]:
                 alphas[trait, j] = math.exp(-offset)
-        divergence[trait] += (2 * fit - moment) / (2 * noise[trait]) - best
+        divergence[trait] += (2 * cross - moment) / (2 * noise[trait]) - best
         spread[trait] += moment
     return traits[live]
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from harness.stats.correlation import standardised
 
-from .single_effect import update_effect
+from .single_effect import Effect, Fit, update_effect
 
 MOST_EFFECTS = 10
 MOST_SWEEPS = 100
@@ -43,7 +43,7 @@ def susie(
 
     shape = (MOST_EFFECTS, *marginal.shape)
     alphas, means = np.zeros(shape), np.zeros(shape)
-    explained = np.zeros(shape)  # the variants' products with each effect's fitted values
+    explained = np.zeros(shape)
     unexplained = marginal.copy()
     noise = squares / (n - 1)
     priors = 0.2 * noise * (np.arange(MOST_EFFECTS)[:, None] < effects)
@@ -53,12 +53,10 @@ def susie(
     for sweep in range(1, MOST_SWEEPS + 1):
         divergence, spread = np.zeros((2, len(traits)))
         idle = np.zeros(len(traits), bool)
+        fit = Fit(n, allowed, varying, noise, unexplained, divergence, spread, idle)
         for effect in range(effects.max()):
-            live = update_effect(
-                running[effects[running] > effect], n, allowed, varying, noise, unexplained,
-                explained[effect], priors[effect], alphas[effect], means[effect],
-                divergence, spread, idle,
-            )  # fmt: skip
+            one = Effect(explained[effect], priors[effect], alphas[effect], means[effect])
+            live = update_effect(running[effects[running] > effect], fit, one)
             if len(live):
                 fitted = means[effect, live] @ units
                 explained[effect, live] = products = fitted @ units.T

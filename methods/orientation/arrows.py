@@ -144,8 +144,8 @@ def regression_bic(
 ) -> float:
     """As R's BIC of a linear model: smaller is better, and a dropped predictor costs nothing."""
     rank = factorise(matrix, nodes, size, work)
-    left = extend(matrix, y, nodes, size, work)
-    return n * (math.log(2 * math.pi * left / n) + 1) + (rank + 2) * math.log(n)
+    rss = extend(matrix, y, nodes, size, work)
+    return n * (math.log(2 * math.pi * rss / n) + 1) + (rank + 2) * math.log(n)
 
 
 @lean_kernel

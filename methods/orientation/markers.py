@@ -10,7 +10,7 @@ from harness.model import Dataset
 from harness.model.names import pick
 from harness.stats.correlation import standardised
 from harness.stats.jit import kernel
-from harness.stats.least_squares import cross_products, extend
+from harness.stats.least_squares import cross_products
 
 
 def candidate_markers(data: Dataset) -> np.ndarray:
@@ -64,29 +64,6 @@ def marker_table(
 ) -> dict[str, Any]:
     genes, markers = np.nonzero(mask.T)
     return {"gene": pick(traits, genes), "variant": pick(variants, markers)}
-
-
-@kernel
-def forward_select(
-    matrix: np.ndarray, y: int, pool: np.ndarray, ratio: float, fewest: int, most: int
-) -> np.ndarray:
-    """Take the best predictor of y in turn, while it divides the residual by more than `ratio`."""
-    pool, most = pool.copy(), min(most, len(pool))
-    work, left = np.empty((most + 1, most + 1)), matrix[y, y]
-    for size in range(most):
-        best, least = size, np.inf
-        for i in range(size, len(pool)):
-            pool[size], pool[i] = pool[i], pool[size]
-            extend(matrix, pool[size], pool, size, work)
-            trial = extend(matrix, y, pool, size + 1, work)
-            pool[size], pool[i] = pool[i], pool[size]
-            if trial < least:
-                best, least = i, trial
-        if size >= fewest and not left > ratio * least:
-            return pool[:size]
-        pool[size], pool[best], left = pool[best], pool[size], least
-        extend(matrix, pool[size], pool, size, work)
-    return pool[:most]
 
 
 @kernel

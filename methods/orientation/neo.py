@@ -8,12 +8,18 @@ from harness.association.correlation import correlation_of
 from harness.errors import Unsuitable
 from harness.model import Dataset, Network
 from harness.stats.jit import integer, kernel
-from harness.stats.least_squares import coefficients, factorise, log_determinant, residual
+from harness.stats.least_squares import (
+    coefficients,
+    factorise,
+    forward_select,
+    log_determinant,
+    residual,
+)
 from harness.stats.tails import log_chi2_tail
 
 from ..constraint.independence import FIXED
 from .arrows import skeleton_search
-from .markers import candidate_markers, forward_select, strongest
+from .markers import candidate_markers, strongest
 
 BEST_MARKERS = 4  # of each trait
 MOST_ANCHORS = 6
@@ -105,14 +111,17 @@ def common_anchor_fits(
 ) -> np.ndarray:
     """ln p of M→A→B, M→B→A, A←M→B, M→A←B and M→B←A."""
     none, only_a, only_b = anchors[:0], np.full(1, a), np.full(1, b)
-    a_on_m, b_on_m = _left(matrix, a, anchors, none), _left(matrix, b, anchors, none)
-    unshared, saturated = _left(matrix, b, none, only_a), a_on_m + _left(matrix, b, anchors, only_a)
+    a_on_m, b_on_m = _log_rss(matrix, a, anchors, none), _log_rss(matrix, b, anchors, none)
+    unshared, saturated = (
+        _log_rss(matrix, b, none, only_a),
+        a_on_m + _log_rss(matrix, b, anchors, only_a),
+    )
     misfits = (
         a_on_m + unshared,
         b_on_m + unshared,
         a_on_m + b_on_m,
-        _left(matrix, a, anchors, only_b),
-        _left(matrix, b, anchors, only_a),
+        _log_rss(matrix, a, anchors, only_b),
+        _log_rss(matrix, b, anchors, only_a),
     )
     fits = np.empty(5)
     for model in range(5):
@@ -127,13 +136,13 @@ def orthogonal_anchor_fits(
 ) -> np.ndarray:
     """ln p of A→B, B→A, every anchor causing both, and a hidden confounder."""
     none, only_a, only_b, both = of_a[:0], np.full(1, a), np.full(1, b), _joined(of_a, of_b)
-    a_on_both = _left(matrix, a, both, none)
-    saturated = a_on_both + _left(matrix, b, both, only_a)
+    a_on_both = _log_rss(matrix, a, both, none)
+    saturated = a_on_both + _log_rss(matrix, b, both, only_a)
     saturated += _volume(matrix, both) - _volume(matrix, of_a) - _volume(matrix, of_b)
     misfits = (
-        _left(matrix, a, of_a, none) + _left(matrix, b, of_b, only_a),
-        _left(matrix, b, of_b, none) + _left(matrix, a, of_a, only_b),
-        a_on_both + _left(matrix, b, both, none),
+        _log_rss(matrix, a, of_a, none) + _log_rss(matrix, b, of_b, only_a),
+        _log_rss(matrix, b, of_b, none) + _log_rss(matrix, a, of_a, only_b),
+        a_on_both + _log_rss(matrix, b, both, none),
         _correlated_errors(matrix, _joined(both, _joined(only_a, only_b)), len(of_a)),
     )
     fits = np.empty(4)
@@ -147,8 +156,9 @@ def orthogonal_anchor_fits(
 def _anchors(matrix: np.ndarray, n: int, y: int, rival: int, pool: list[int]) -> np.ndarray:
     """Of the markers that correlate more with y than with its rival, those that AIC keeps."""
     nearer = [m for m in pool if abs(matrix[y, m]) > max(abs(matrix[rival, m]), WEAKEST_ANCHOR)]
-    ratio = math.exp(2 / n)
-    return forward_select(matrix, y, np.array(nearer), ratio, integer(1), integer(MOST_ANCHORS))
+    ratios = np.full(MOST_ANCHORS, math.exp(2 / n))
+    ratios[0] = 0  # the best is always kept
+    return forward_select(matrix, y, np.array(nearer), integer(0), ratios)[0]
 
 
 @kernel
@@ -170,9 +180,9 @@ def _correlated_errors(matrix: np.ndarray, rows: np.ndarray, split: int) -> floa
         for i in range(size):
             nodes[i] = first + i
         nodes[size] = error
-        left = residual(local, y, nodes, size + 1, work)
+        rss = residual(local, y, nodes, size + 1, work)
         if step:
-            previous, volume = volume, math.log(left * local[error, error])
+            previous, volume = volume, math.log(rss * local[error, error])
             if not previous - volume > 1e-12:
                 break
         coefficients(work, size + 1, slopes)
@@ -194,7 +204,7 @@ def _lead(fits: np.ndarray, model: int) -> tuple[float, float]:
 
 
 @kernel
-def _left(matrix: np.ndarray, y: int, anchors: np.ndarray, traits: np.ndarray) -> float:
+def _log_rss(matrix: np.ndarray, y: int, anchors: np.ndarray, traits: np.ndarray) -> float:
     """ln of y's residual variance."""
     nodes = _joined(anchors, traits)
     work = np.empty((len(nodes) + 1, len(nodes) + 1))

@@ -10,6 +10,7 @@ from harness.graphs.paths import reachable
 from harness.model import Dataset, Network
 from harness.stats.correlation import pearson
 from harness.stats.jit import boolean, kernel, lean_kernel
+from harness.stats.least_squares import forward_select
 
 from ..constraint.independence import FIXED, pair_scores
 from .arrows import (
@@ -25,14 +26,7 @@ from .arrows import (
     turn,
     write_marks,
 )
-from .markers import (
-    candidate_markers,
-    forward_select,
-    lod_ratio,
-    marker_products,
-    marker_table,
-    shortlist,
-)
+from .markers import candidate_markers, lod_ratio, marker_products, marker_table, shortlist
 
 SHORTLIST = 50  # markers, from which a trait's are mapped
 
@@ -73,11 +67,11 @@ def _markers(data: Dataset, most: int, lod: float) -> np.ndarray:
     mapped = np.flatnonzero(markers.sum(axis=0) > (most if data.instruments else 0))
     if len(mapped):
         shortlisted = shortlist(data, markers, max(SHORTLIST, most))
-        ratio = lod_ratio(lod, data.effective_n)
+        ratios = np.full(min(most, len(markers)), lod_ratio(lod, data.effective_n), float)
         for trait in mapped:
             pool = np.flatnonzero(shortlisted[:, trait])
             matrix = pearson(data.columns[np.append(pool, len(markers) + trait)])
-            chosen = forward_select(matrix, len(pool), np.arange(len(pool)), ratio, 0, most)
+            chosen = forward_select(matrix, len(pool), np.arange(len(pool)), 0, ratios)[0]
             markers[:, trait] = False
             markers[pool[chosen], trait] = True
     return markers

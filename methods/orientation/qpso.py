@@ -1,11 +1,10 @@
 """A QPSO-like orientation of MRPC's skeleton, after the abstract of Wang & van Eeuwijk (2014)."""
 
-from typing import NamedTuple
-
 import numpy as np
 
 from harness.association.correlation import correlation_of
 from harness.graphs.orientation import equivalence_class
+from harness.graphs.paths import Walk, leads_to, new_walk
 from harness.model import Dataset, Network
 from harness.stats.jit import integer, kernel, lean_kernel
 
@@ -25,13 +24,6 @@ from .arrows import (
 )
 
 MOST_ENUMERATED = 12  # edges around one edge
-
-
-class Walk(NamedTuple):
-    """Scratch space for following arcs."""
-
-    seen: np.ndarray
-    queue: np.ndarray
 
 
 def qpso(
@@ -58,10 +50,11 @@ def orient(
     """Direct a skeleton's `marks` in place. An edge between two variants stays undirected."""
     count = len(marks)
     arrows = new_arrows(correlation, n, variants, marks)
-    walk = Walk(np.zeros(count, np.bool_), np.empty(count + 1, np.int64))
+    walk = new_walk(arrows.starts, arrows.nodes, arrows.heads)  # from each trait to its parents
     local, best = np.empty(2 * count, np.int64), np.inf
-    for y in range(variants, count):
-        for variant in range(variants):
+    for variant in range(variants):
+        walk.seen[variant] = True
+        for y in range(variants, count):
             marks[y, variant] = False
     for _ in range(restarts):
         _descend(arrows, walk, local, rng)
@@ -144,18 +137,5 @@ def _turn_singly(arrows: Arrows, walk: Walk, local: np.ndarray) -> bool:
 @lean_kernel
 def _cyclic(arrows: Arrows, walk: Walk, edge: int) -> bool:
     """Whether either end of an edge is its own ancestor."""
-    seen, queue = walk
-    for end in (arrows.nodes[edge], arrows.owners[edge]):
-        queue[0], done, length = end, 0, 1
-        while done < length and not seen[end]:
-            y, done = queue[done], done + 1
-            for slot in range(arrows.starts[y], arrows.starts[y + 1]):
-                x = arrows.nodes[slot]
-                if arrows.heads[slot] and x >= arrows.roots and not seen[x]:
-                    seen[x], queue[length], length = True, x, length + 1
-        found = seen[end]
-        for i in range(length):
-            seen[queue[i]] = False
-        if found:
-            return True
-    return False
+    x, y = arrows.nodes[edge], arrows.owners[edge]
+    return leads_to(walk, x, x) or leads_to(walk, y, y)

@@ -6,19 +6,14 @@ from typing import NamedTuple
 import numpy as np
 
 from harness.errors import Unsuitable
+from harness.graphs.paths import Walk, leads_to, new_walk
 from harness.model import Dataset, Network
 from harness.model.names import pick
 from harness.stats.jit import inline_kernel, kernel, lean_kernel
 from harness.stats.least_squares import extend, residual
 
 from .arrows import regression_bic
-from .markers import (
-    candidate_markers,
-    lod_ratio,
-    marker_products,
-    marker_table,
-    shortlist,
-)
+from .markers import candidate_markers, lod_ratio, marker_products, marker_table, shortlist
 
 SHORTLIST = 100  # markers scanned for one trait
 LINKED = 0.2  # r² above which markers without a position count as one chromosome's
@@ -42,8 +37,13 @@ class Chain(NamedTuple):
     bics: np.ndarray
     keys: np.ndarray  # per trait, its own random code XOR its parents' codes
     codes: np.ndarray
-    seen: np.ndarray  # this and `queue` are scratch space
-    queue: np.ndarray
+    walk: Walk  # from each trait to its parents
+
+
+class Schedule(NamedTuple):
+    samples: int
+    discarded: int
+    thinning: int
 
 
 def qtlnet(
@@ -69,7 +69,7 @@ def qtlnet(
     genome, markers = genome_of(data, lod, coding)
     steps = max(20, count * (count - 1) // 4) if thinning == "auto" else int(thinning)
     most = min(most_parents, count - 1, genome.n - 3)
-    by_chain = sample(genome, most, chains, samples, int(burn_in * samples), steps, rng)
+    by_chain = sample(genome, most, chains, Schedule(samples, int(burn_in * samples), steps), rng)
 
     frequency, gap = by_chain.mean(axis=0), np.ptp(by_chain, axis=0)
     calls = (frequency + frequency.T >= 0.5) & (frequency >= frequency.T)
@@ -122,14 +122,14 @@ def fit_family(genome: Genome, y: int, parents: np.ndarray) -> tuple[float, np.n
     for i in range(size):
         nodes[i] = terms * markers + parents[i]
     work = np.empty((size + terms + 1, size + terms + 1))
-    left = residual(products, row, nodes, size, work)
+    rss = residual(products, row, nodes, size, work)
     ratios = np.zeros(len(scanned))
     for i in range(len(scanned)):
         if scanned[i] >= 0:
             for term in range(terms):
                 nodes[size + term] = term * markers + scanned[i]
                 extend(products, nodes[size + term], nodes, size + term, work)
-            ratios[i] = left / extend(products, row, nodes, size + terms, work)
+            ratios[i] = rss / extend(products, row, nodes, size + terms, work)
 
     peaks, found = np.empty(len(scanned), np.int64), 0
     while found < len(scanned) and size + terms < genome.n - 2:
@@ -159,20 +159,14 @@ def _linked(genome: Genome, a: int, b: int) -> bool:
 
 @kernel
 def sample(
-    genome: Genome,
-    most: int,
-    chains: int,
-    samples: int,
-    discarded: int,
-    thinning: int,
-    rng: np.random.Generator,
+    genome: Genome, most: int, chains: int, schedule: Schedule, rng: np.random.Generator
 ) -> np.ndarray:
     """Each chain's arc frequencies, under a posterior proportional to exp(−BIC / 2).
 
     A step draws an ordered pair x, y. It deletes x→y, or adds it in place of any y→x: a symmetric
     proposal. Burn-in cools from a flat posterior, or the first arcs would fix the directions.
     """
-    count = len(genome.scanned)
+    count, (samples, discarded, thinning) = len(genome.scanned), schedule
     frequencies = np.zeros((chains, count, count))
     slots = 64
     while slots < min(4.0 * count ** min(most + 1.0, 4), MOST_CACHED):
@@ -182,15 +176,10 @@ def sample(
     for y in range(count):
         codes[0, y], codes[1, y] = rng.random() * 2**53, rng.random() * 2**53
     for frequency in frequencies:
-        chain = Chain(
-            np.empty((count, most + 1), np.int64),
-            np.zeros(count, np.int64),
-            np.empty(count),
-            codes[0].copy(),
-            codes[1],
-            np.zeros(count, np.bool_),
-            np.empty(count, np.int64),
-        )
+        parents, sizes = np.empty((count, most + 1), np.int64), np.zeros(count, np.int64)
+        starts = np.arange(0, parents.size + 1, most + 1)
+        walk = new_walk(starts, parents.reshape(parents.size), np.zeros(parents.size, np.bool_))
+        chain = Chain(parents, sizes, np.empty(count), codes[0].copy(), codes[1], walk)
         for y in range(count):
             chain.bics[y] = _bic(genome, chain, cache, y)
         for draw in range(discarded):
@@ -231,7 +220,7 @@ def _advance(
         of_y = _bic(genome, chain, cache, y)
         change = of_x + of_y - bics[x] - bics[y]
         accepted = change <= 0 or rng.random() < math.exp(-change / (2 * heat))
-        if accepted and not (adding and _descends(chain, x, y)):
+        if accepted and not (adding and leads_to(chain.walk, x, y)):
             bics[x], bics[y] = of_x, of_y
         else:
             _toggle(chain, x, y)
@@ -268,20 +257,5 @@ def _toggle(chain: Chain, x: int, y: int) -> None:
     i, size = _place(chain, x, y), chain.sizes[y]
     chain.parents[y, i] = x if i == size else chain.parents[y, size - 1]
     chain.sizes[y] += 1 if i == size else -1
+    chain.walk.present[chain.walk.starts[y] + min(size, chain.sizes[y])] = i == size
     chain.keys[y] ^= chain.codes[x]
-
-
-@lean_kernel
-def _descends(chain: Chain, x: int, ancestor: int) -> bool:
-    seen, queue = chain.seen, chain.queue
-    queue[0], seen[x], done, length = x, True, 0, 1
-    while done < length and not seen[ancestor]:
-        y, done = queue[done], done + 1
-        for i in range(chain.sizes[y]):
-            parent = chain.parents[y, i]
-            if not seen[parent]:
-                seen[parent], queue[length], length = True, parent, length + 1
-    found = seen[ancestor]
-    for i in range(length):
-        seen[queue[i]] = False
-    return found

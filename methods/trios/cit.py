@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.special import betainc, ncfdtr, ndtr, ndtri
@@ -15,6 +15,16 @@ from harness.stats.jit import kernel, vector_kernel
 from harness.stats.vectors import dot
 
 from .design import choose_trios, explained_shares, logged_trios, trio_network
+
+
+class Regressions(NamedTuple):
+    """Of the standardised traits on each regulator's variants."""
+
+    traits: np.ndarray
+    basis: np.ndarray  # this and `ranks` are as `_orthonormal` gives them
+    ranks: np.ndarray
+    loadings: np.ndarray  # [regulator, basis vector, trait]
+    regulators: np.ndarray
 
 
 def cit(
@@ -35,10 +45,10 @@ def cit(
     traits = standardised(data.phenotypes.T)
     basis, ranks = _orthonormal(data.columns, trios.anchors)
     trios.wanted[(ranks == 0) | (ranks > data.effective_n - 5)] = False
-    loadings, correlations = basis @ traits.T, traits[trios.regulators] @ traits.T
-    left, shapes = _unexplained(loadings, correlations, trios.regulators, ranks, data.effective_n)
-    p = np.full(left.shape, np.nan)
-    betainc(shapes[1, :3], shapes[0, :3], left[:3], out=p[:3])
+    fits = Regressions(traits, basis, ranks, basis @ traits.T, trios.regulators)
+    unexplained, shapes = _unexplained(fits, traits[trios.regulators] @ traits.T, data.effective_n)
+    p = np.full(unexplained.shape, np.nan)
+    betainc(shapes[1, :3], shapes[0, :3], unexplained[:3], out=p[:3])
 
     level = trios.level(alpha)
     rows, targets = np.nonzero(trios.wanted & (p[:3].max(axis=0) <= max(skip_above, level)))
@@ -47,9 +57,8 @@ def cit(
         shuffles = (
             _shuffles(rng, permutations, data.n) if orders is None else _given(orders, data.n)
         )
-        arrays = traits, basis, loadings, trios.regulators, ranks
-        permuted = _permuted(*arrays, rows, targets, shuffles)
-        permuted[:, 0] = left[3, rows, targets]
+        permuted = _permuted(fits, rows, targets, shuffles)
+        permuted[:, 0] = unexplained[3, rows, targets]
         p[3, rows, targets] = _equivalence(permuted, ranks[rows, None], data.effective_n)
     omnibus = np.fmax.reduce(p)
     calls = trios.wanted & (omnibus < level)
@@ -66,11 +75,11 @@ def cit(
     return network
 
 
-def _equivalence(left: np.ndarray, q: np.ndarray, n: int) -> np.ndarray:
+def _equivalence(unexplained: np.ndarray, q: np.ndarray, n: int) -> np.ndarray:
     """p4, from the share of T that L leaves given G (column 0) and given each permuted G."""
     df = n - q - 2
-    f = (1 / left - 1) * (df / q)
-    count = left.shape[1] - 1
+    f = (1 / unexplained - 1) * (df / q)
+    count = unexplained.shape[1] - 1
     # The moment estimate has df - 2 where cit has df - q.
     centrality = np.maximum(
         f[:, 1:].sum(axis=1, keepdims=True) * (q * (df - q) / df / count) - q, 0
@@ -128,17 +137,13 @@ def _orthonormal(columns: np.ndarray, anchors: np.ndarray) -> tuple[np.ndarray, 
 
 @kernel
 def _unexplained(
-    loadings: np.ndarray,
-    correlations: np.ndarray,
-    regulators: np.ndarray,
-    ranks: np.ndarray,
-    n: int,
+    fits: Regressions, correlations: np.ndarray, n: int
 ) -> tuple[np.ndarray, np.ndarray]:
     """Each test's ratio of residual sums of squares, and half its two degrees of freedom."""
-    count, genes = correlations.shape
-    left, shapes = np.empty((4, count, genes)), np.empty((2, 3, count, 1))
-    for row, g in enumerate(regulators):
-        q = max(ranks[row], 1)
+    (count, genes), loadings = correlations.shape, fits.loadings
+    unexplained, shapes = np.empty((4, count, genes)), np.empty((2, 3, count, 1))
+    for row, g in enumerate(fits.regulators):
+        q = max(fits.ranks[row], 1)
         for test in range(3):
             shapes[0, test, row] = (1 if test == 1 else q) / 2
             shapes[1, test, row] = max(n - q - 1 - (test > 0), 1) / 2
@@ -151,24 +156,18 @@ def _unexplained(
             direct, _, linked = explained_shares(of_g, of_t, shared, correlations[row, t])
             reverse = explained_shares(of_t, of_g, shared, correlations[row, t])[0]
             for test, share in enumerate((of_t, linked, reverse, direct)):
-                left[test, row, t] = min(max(1 - share, ALIASED), 1)
-    return left, shapes
+                unexplained[test, row, t] = min(max(1 - share, ALIASED), 1)
+    return unexplained, shapes
 
 
 @vector_kernel
 def _permuted(
-    traits: np.ndarray,
-    basis: np.ndarray,
-    loadings: np.ndarray,
-    regulators: np.ndarray,
-    ranks: np.ndarray,
-    rows: np.ndarray,
-    targets: np.ndarray,
-    orders: np.ndarray,
+    fits: Regressions, rows: np.ndarray, targets: np.ndarray, orders: np.ndarray
 ) -> np.ndarray:
     """The share of T that L leaves given G with permuted residuals, from column 1 on."""
+    traits, basis, ranks, loadings, regulators = fits
     n = traits.shape[1]
-    left = np.empty((len(rows), len(orders) + 1))
+    unexplained = np.empty((len(rows), len(orders) + 1))
     residuals, shuffled, fit = np.empty(n), np.empty(n), np.empty(basis.shape[1])
     start = 0
     while start < len(rows):  # the trios of one regulator share its permuted values
@@ -199,6 +198,6 @@ def _permuted(
                     of_t += loadings[row, j, t] ** 2
                     shared += fit[j] * loadings[row, j, t]
                 direct = explained_shares(of_g / squares, of_t, shared * scale, product * scale)[0]
-                left[trio, k + 1] = min(max(1 - direct, ALIASED), 1)
+                unexplained[trio, k + 1] = min(max(1 - direct, ALIASED), 1)
         start = stop
-    return left
+    return unexplained
