@@ -16,7 +16,8 @@ from harness.model.alleles import matched, values_of
 from harness.model.names import locate
 from harness.plugins.method import Map
 from harness.plugins.plugin import Configured
-from harness.stats.correlation import fisher_z, partial_correlation, pearson, two_sided_p
+from harness.stats.correlation import fisher_z, pearson, two_sided_p
+from harness.stats.least_squares import partial_correlation
 
 ALPHA = 0.05
 REPLICATED, NOT_REPLICATED, OPPOSITE = "replicated", "not replicated", "opposite sign"

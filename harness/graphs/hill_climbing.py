@@ -12,7 +12,7 @@ from harness.stats.jit import inline_kernel, kernel, lean_kernel
 from harness.stats.least_squares import TINY, extend_all, inverse_column
 
 LEAST_GAIN = 1e-8  # moves that differ by less are tied
-UPTURNED = 3  # nodes whose arcs a restart turns round
+REVERSED_NODES = 3  # nodes whose arcs a restart turns round
 
 
 class Search(NamedTuple):
@@ -22,7 +22,9 @@ class Search(NamedTuple):
     candidates: np.ndarray
     parents: np.ndarray  # y has the first sizes[y] of its row
     sizes: np.ndarray
-    ancestors: np.ndarray  # a row of bits per node, in which it counts as its own ancestor
+    # A row of bits per node, in which it counts as its own ancestor. Asking `paths.leads_to`
+    # instead makes a climb twice as slow on 44 nodes, and six times on 200.
+    ancestors: np.ndarray
     families: np.ndarray  # each node's score
     gains: np.ndarray  # [y, x]: from adding x to y's parents, or from removing it
     tops: np.ndarray  # the largest of each row of gains
@@ -72,7 +74,7 @@ def restart_climb(
     best, count = hill_climb(score, allowed, dag), len(dag)
     for _ in range(restarts):
         trial = dag.copy()
-        for _ in range(UPTURNED):
+        for _ in range(REVERSED_NODES):
             # A node that loses all its parents lies on no cycle.
             y = int(rng.random() * count)
             for x in range(count):
@@ -241,12 +243,12 @@ def _retrace(search: Search, y: int) -> None:
             for word in range(ancestors.shape[1]):
                 ancestors[z, word] = 0
             ancestors[z, z >> 6] = 1 << (z & 63)
-    news = 1
-    while news:
-        news = 0
+    changed = 1
+    while changed:
+        changed = 0
         for z in below[:found]:
             for i in range(search.sizes[z]):
                 for word in range(ancestors.shape[1]):
                     above = ancestors[search.parents[z, i], word]
-                    news |= above & ~ancestors[z, word]
+                    changed |= above & ~ancestors[z, word]
                     ancestors[z, word] |= above

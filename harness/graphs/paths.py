@@ -52,10 +52,11 @@ def visit(walk: Walk, source: int, goal: int) -> int:
     queue[0], done, found = source, 0, 0
     while done <= found:
         x, done = queue[done], done + 1
-        for slot in range(starts[x], starts[x + 1]):
-            if present[slot] and not seen[nodes[slot]]:
+        for slot in range(np.uint64(starts[x]), np.uint64(starts[x + 1])):  # unsigned is quicker
+            y = np.uint64(nodes[slot])
+            if present[slot] and not seen[y]:
                 found += 1
-                seen[nodes[slot]], queue[found] = True, nodes[slot]
+                seen[y], queue[found] = True, y
                 if nodes[slot] == goal:
                     return found
     return found
@@ -74,10 +75,8 @@ def leads_to(walk: Walk, source: int, goal: int) -> bool:
 def reachable(marks: np.ndarray) -> np.ndarray:
     """Whether a path of marks leads from x to y. A node on a cycle reaches itself."""
     starts, nodes = successors(marks)
-    walk = new_walk(starts, nodes, np.ones(len(nodes), np.bool_))
+    present, queue = np.ones(len(nodes), np.bool_), np.empty(len(starts), np.int64)
     reached = np.zeros(marks.shape, np.bool_)
     for x in range(len(marks)):
-        for i in range(visit(walk, x, len(marks))):
-            y = walk.queue[i + 1]
-            reached[x, y], walk.seen[y] = True, False
+        visit(Walk(starts, nodes, present, reached[x], queue), x, len(marks))
     return reached

@@ -1,4 +1,4 @@
-"""Correlations, partial correlations and Fisher's z."""
+"""Correlations and Fisher's z."""
 
 import math
 
@@ -34,31 +34,6 @@ def standardised(variables: np.ndarray) -> np.ndarray:
         for i in range(n):
             units[row, i] = (variables[row, i] - mean) * scale
     return units
-
-
-@inline_kernel
-def partial_correlation(
-    correlation: np.ndarray, x: int, y: int, given: np.ndarray, size: int, work: np.ndarray
-) -> float:
-    """The correlation of x and y given the first `size` nodes of `given`; 0 where undefined.
-
-    `work` is scratch space of at least (size + 2) rows and columns.
-    """
-    last = size + 1
-    for i in range(last + 1):
-        a = given[i] if i < size else x if i == size else y
-        for j in range(i + 1):
-            work[i, j] = correlation[a, given[j] if j < size else x if j == size else y]
-    for pivot in range(size):
-        if work[pivot, pivot] > ALIASED:
-            inverse = 1 / work[pivot, pivot]
-            for i in range(pivot + 1, last + 1):
-                factor = work[i, pivot] * inverse
-                for j in range(pivot + 1, i + 1):
-                    work[i, j] -= factor * work[j, pivot]
-    if not (work[size, size] > ALIASED and work[last, last] > ALIASED):
-        return 0.0
-    return work[last, size] / math.sqrt(work[size, size] * work[last, last])
 
 
 @inline_kernel

@@ -127,7 +127,10 @@ def _folds(
 
 @kernel
 def _solve(system: np.ndarray) -> None:
-    """Solve for the last column in place, from the upper triangle of a positive matrix."""
+    """Solve for the last column in place, from the upper triangle of a positive matrix.
+
+    With `least_squares` instead, tuning takes 1.8 times as long on four SNPs.
+    """
     k = len(system)
     for a in range(k):
         for b in range(a + 1, k):

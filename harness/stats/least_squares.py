@@ -94,6 +94,23 @@ def coefficients(work: np.ndarray, size: int, out: np.ndarray) -> None:
 
 
 @inline_kernel
+def partial_correlation(
+    matrix: np.ndarray, x: int, y: int, nodes: np.ndarray, size: int, work: np.ndarray
+) -> float:
+    """Of x and y given the predictors; 0 where undefined. `work` needs size + 2 rows."""
+    for i in range(size):
+        extend(matrix, nodes[i], nodes, i, work)
+    extend(matrix, x, nodes, size, work)
+    for i in range(size + 1):
+        work[size + 1, i] = work[size, i]
+    extend(matrix, y, nodes, size, work)
+    covariance = matrix[x, y]
+    for i in range(size):
+        covariance -= work[size, i] * work[size + 1, i]
+    return covariance * work[size, size] * work[size + 1, size]
+
+
+@inline_kernel
 def inverse_column(work: np.ndarray, size: int, j: int, column: np.ndarray) -> float:
     """Write column j of the factor's inverse. Returns entry (j, j) of the products' inverse."""
     total = 0.0

@@ -35,8 +35,8 @@ def find_modules(
     starts = np.searchsorted(ends[order], np.arange(count + 1))
     units = standardised(data.phenotypes.T)
     shifts = units @ standardised(group[None].astype(float))[0]
-    bars = critical_pillai(alpha, np.arange(1, size + 1), data.effective_n)
-    grown = np.sort(_grow(units, shifts, starts, keys[order], bars), axis=1)
+    critical = critical_pillai(alpha, np.arange(1, size + 1), data.effective_n)
+    grown = np.sort(_grow(units, shifts, starts, keys[order], critical), axis=1)
     found = [pick(data.phenotype_names, row[row >= 0]) for row in np.unique(grown, axis=0)]
     modules = {str(number): genes for number, genes in enumerate(found) if len(genes) > 1}
     p = module_tests(data, modules)["p"]
@@ -107,10 +107,14 @@ def _paired_products(units: np.ndarray, pairs: np.ndarray) -> np.ndarray:
 
 @kernel
 def _grow(
-    units: np.ndarray, shifts: np.ndarray, starts: np.ndarray, keys: np.ndarray, bars: np.ndarray
+    units: np.ndarray,
+    shifts: np.ndarray,
+    starts: np.ndarray,
+    keys: np.ndarray,
+    critical: np.ndarray,
 ) -> np.ndarray:
     """A row of genes for each seed, padded with −1. `shifts` are correlations with the group."""
-    count, most = len(units), len(bars)
+    count, most = len(units), len(critical)
     modules = np.full((count, most), -1)
     matrix, work = np.ones((most + 1, most + 1)), np.empty((most + 1, most + 1))
     slots, cursors = np.arange(most + 1), np.empty(most, np.int64)  # the last slot is the group's
@@ -124,7 +128,7 @@ def _grow(
             matrix[size, most] = shifts[candidate]
             regular = extend(matrix, size, slots, size, work) > SINGULAR
             rss = extend(matrix, most, slots, size + 1, work)
-            if regular and (size == 0 or SINGULAR < rss < 1 - bars[size]):
+            if regular and (size == 0 or SINGULAR < rss < 1 - critical[size]):
                 size, turn = size + 1, turn + 1
                 for member in range(size):
                     tried[module[member]], cursors[member] = turn, starts[module[member]]

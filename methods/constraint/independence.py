@@ -6,8 +6,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from harness.stats.correlation import fisher_z, partial_correlation, two_sided_p
+from harness.stats.correlation import fisher_z, two_sided_p
 from harness.stats.jit import inline_kernel, kernel, lean_kernel
+from harness.stats.least_squares import partial_correlation
 
 FIXED, LOND, ADDIS = range(3)
 CONTROLS = {"none": FIXED, "lond": LOND, "addis": ADDIS}

@@ -41,7 +41,9 @@ def marginal_ko(data: Dataset, *, fdr: float, cut: float | None, functional: boo
     log_b, effect, effect_se = _fit(wild, mutant, data.adjusted_for, data.group_inflation)
     p = _p_values(wild, mutant, data.adjusted_for, data.group_inflation)
     notes = (
-        _doubts_zero(gene, wild, column) if functional else _doubts(gene, wild, mutant, p, column)
+        _zero_notes(gene, wild, column)
+        if functional
+        else _level_notes(gene, wild, mutant, p, column)
     )
     too_few = (wild.n < FEWEST_WILD_TYPES) | (mutant.n < 1) | (wild.gg == 0)
     faults = {
@@ -142,7 +144,9 @@ def _require_variation(gene: str, wild: Moments, mutant: Moments, column: int) -
         )
 
 
-def _doubts(gene: str, wild: Moments, mutant: Moments, p: np.ndarray, row: int) -> tuple[str, ...]:
+def _level_notes(
+    gene: str, wild: Moments, mutant: Moments, p: np.ndarray, row: int
+) -> tuple[str, ...]:
     """Whether the knocked-out gene itself looks knocked out."""
     means = f"its mean is {mutant.x[row]:.3g} there, and {wild.x[row]:.3g} in the wild type"
     if p[row] > 0.05:
@@ -155,7 +159,7 @@ def _doubts(gene: str, wild: Moments, mutant: Moments, p: np.ndarray, row: int) 
     return ()
 
 
-def _doubts_zero(gene: str, wild: Moments, row: int) -> tuple[str, ...]:
+def _zero_notes(gene: str, wild: Moments, row: int) -> tuple[str, ...]:
     """Whether zero lies clear below the wild type's values, as a functional knock-out supposes."""
     sd = math.sqrt(wild.xx[row] / (wild.n[row] - 1))
     if wild.x[row] > 2 * sd:

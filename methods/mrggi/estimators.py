@@ -23,7 +23,7 @@ from harness.stats.tails import log_normal_tail
 from .conditional import log_conditional_p
 
 EFFECT, ERROR, LOG_P, STRENGTH = range(4)
-EXHAUSTED = 1e-10  # a gene with less of its variance left is a function of the regressors
+LEAST_RSS = 1e-10  # a gene with a smaller RSS is a function of the regressors
 ENTRY = 2.0  # the z² at which a linked variant joins the outcome's own
 STEIGER = 1.645
 
@@ -58,7 +58,7 @@ def joint(tile: Tile, x: int, y: int, given: int, size: int, conditional: bool) 
         xx += work[size, i] ** 2
         xy += work[size, i] * work[size + 1, i]
         yy += work[size + 1, i] ** 2
-    if k == 0 or df < 2 or xx == 0 or min(rss_x, rss_both) < EXHAUSTED:
+    if k == 0 or df < 2 or xx == 0 or min(rss_x, rss_both) < LEAST_RSS:
         return False
     rss_xy = work[size + 1, size] * math.sqrt(rss_x)
     rss_y = rss_both + work[size + 1, size] ** 2
@@ -81,15 +81,15 @@ def joint(tile: Tile, x: int, y: int, given: int, size: int, conditional: bool) 
         out[LOG_P] = log_normal_tail(out[EFFECT] / out[ERROR])
 
     if len(limits):
-        sound = k * out[STRENGTH] > on_outcome
+        valid = k * out[STRENGTH] > on_outcome
         if k > 1:
-            sound &= smallest < limits[k - 1]
+            valid &= smallest < limits[k - 1]
         else:
             all_x, all_y = xx + rss_x, yy + rss_y
             gap = math.atanh(math.sqrt(xx / all_x)) - math.atanh(math.sqrt(yy / all_y))
             agreement = math.copysign(1, xy) * (xy + rss_xy) / math.sqrt(all_x * all_y)
-            sound &= gap * math.sqrt((n - 3) / (2 * (1 - agreement))) > STEIGER
-        if not sound:
+            valid &= gap * math.sqrt((n - 3) / (2 * (1 - agreement))) > STEIGER
+        if not valid:
             out[EFFECT], out[LOG_P] = np.nan, 0.0
     return True
 
@@ -111,7 +111,7 @@ def inverse_variance(tile: Tile, x: int, y: int, given: int, size: int) -> bool:
             precision = df / (rss_y * inverse_column(work, size, j, slopes[2]))
             weight += precision * slopes[0, j] ** 2
             total += precision * slopes[0, j] * slopes[1, j]
-    if df < 1 or weight == 0 or rss_y < EXHAUSTED:
+    if df < 1 or weight == 0 or rss_y < LEAST_RSS:
         return False
     out[EFFECT], out[ERROR] = total / weight, 1 / math.sqrt(weight)
     out[LOG_P] = log_normal_tail(out[EFFECT] / out[ERROR])

@@ -21,7 +21,7 @@ class Fit(NamedTuple):
     noise: np.ndarray
     unexplained: np.ndarray  # the residual's products
     divergence: np.ndarray  # this sweep's Kullback-Leibler terms
-    spread: np.ndarray  # this sweep's posterior second moments
+    moments: np.ndarray  # this sweep's posterior second moments
     idle: np.ndarray  # the last effect stayed absent, so the next would see the same residual
 
 
@@ -35,7 +35,7 @@ class Effect(NamedTuple):
 @kernel
 def update_effect(traits: np.ndarray, fit: Fit, effect: Effect) -> np.ndarray:
     """Return one effect to each trait's residual and refit it. Returns the traits that keep it."""
-    n, allowed, varying, noise, unexplained, divergence, spread, idle = fit
+    n, allowed, varying, noise, unexplained, divergence, moments, idle = fit
     explained, priors, alphas, means = effect
     count = len(varying)
     gaps, live = np.empty(count), np.zeros(len(traits), np.bool_)
@@ -83,7 +83,7 @@ def update_effect(traits: np.ndarray, fit: Fit, effect: Effect) -> np.ndarray:
             elif allowed[trait, j]:
                 alphas[trait, j] = math.exp(-offset)
         divergence[trait] += (2 * cross - moment) / (2 * noise[trait]) - best
-        spread[trait] += moment
+        moments[trait] += moment
     return traits[live]
 
 
@@ -93,14 +93,18 @@ def _log_factor(prior: float, gaps: np.ndarray, top: float, flat: int, scale: fl
     shrinkage = prior * scale / (1 + prior * scale)
     total = 0.0
     for j in range(len(gaps)):
-        total += _decay(shrinkage * gaps[j])
+        total += _exp(shrinkage * gaps[j])
     largest = shrinkage * top - math.log1p(prior * scale) / 2
     return largest + math.log((total + flat * math.exp(-largest)) / (len(gaps) + flat))
 
 
 @inline_kernel
-def _decay(x: float) -> float:
-    """exp(x) for x ≤ 0 to within 1e-14, as a polynomial so that its loop vectorises."""
+def _exp(x: float) -> float:
+    """exp(x) for x ≤ 0 to within 1e-14, as a polynomial so that its loop vectorises.
+
+    `math.exp` makes the search three times slower. mrorder's `exp` is 2.5 times quicker than this,
+    but its six digits are too few for PRECISION.
+    """
     x = max(x, -40.0) / 64
     value = 1 / 720 + x * (1 / 5040 + x * (1 / 40320 + x * (1 / 362880)))
     value = 1 + x * (1 + x * (1 / 2 + x * (1 / 6 + x * (1 / 24 + x * (1 / 120 + x * value)))))

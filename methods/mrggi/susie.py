@@ -51,9 +51,9 @@ def susie(
     running = np.flatnonzero(squares > 0)
 
     for sweep in range(1, MOST_SWEEPS + 1):
-        divergence, spread = np.zeros((2, len(traits)))
+        divergence, moments = np.zeros((2, len(traits)))
         idle = np.zeros(len(traits), bool)
-        fit = Fit(n, allowed, varying, noise, unexplained, divergence, spread, idle)
+        fit = Fit(n, allowed, varying, noise, unexplained, divergence, moments, idle)
         for effect in range(effects.max()):
             one = Effect(explained[effect], priors[effect], alphas[effect], means[effect])
             live = update_effect(running[effects[running] > effect], fit, one)
@@ -61,8 +61,10 @@ def susie(
                 fitted = means[effect, live] @ units
                 explained[effect, live] = products = fitted @ units.T
                 unexplained[live] -= products
-                spread[live] -= np.einsum("ij,ij->i", fitted, fitted)
-        errors = squares + spread - np.einsum("ij,ij->i", means.sum(axis=0), marginal + unexplained)
+                moments[live] -= np.einsum("ij,ij->i", fitted, fitted)
+        errors = (
+            squares + moments - np.einsum("ij,ij->i", means.sum(axis=0), marginal + unexplained)
+        )
         errors, variance = errors[running], noise[running]
         bound = -n / 2 * np.log(2 * np.pi * variance) - errors / (2 * variance)
         bound -= divergence[running]

@@ -138,7 +138,7 @@ def orthogonal_anchor_fits(
     none, only_a, only_b, both = of_a[:0], np.full(1, a), np.full(1, b), _joined(of_a, of_b)
     a_on_both = _log_rss(matrix, a, both, none)
     saturated = a_on_both + _log_rss(matrix, b, both, only_a)
-    saturated += _volume(matrix, both) - _volume(matrix, of_a) - _volume(matrix, of_b)
+    saturated += _log_det(matrix, both) - _log_det(matrix, of_a) - _log_det(matrix, of_b)
     misfits = (
         _log_rss(matrix, a, of_a, none) + _log_rss(matrix, b, of_b, only_a),
         _log_rss(matrix, b, of_b, none) + _log_rss(matrix, a, of_a, only_b),
@@ -173,7 +173,7 @@ def _correlated_errors(matrix: np.ndarray, rows: np.ndarray, split: int) -> floa
     for i in range(error):
         for j in range(error):
             local[i, j] = matrix[rows[i], rows[j]]
-    nodes, slopes, volume = np.empty(error, np.int64), np.empty(error), np.inf
+    nodes, slopes, log_det = np.empty(error, np.int64), np.empty(error), np.inf
     for step in range(500):
         y = error - 2 + step % 2
         first, size = (split, error - 2 - split) if step % 2 else (0, split)
@@ -182,8 +182,8 @@ def _correlated_errors(matrix: np.ndarray, rows: np.ndarray, split: int) -> floa
         nodes[size] = error
         rss = residual(local, y, nodes, size + 1, work)
         if step:
-            previous, volume = volume, math.log(rss * local[error, error])
-            if not previous - volume > 1e-12:
+            previous, log_det = log_det, math.log(rss * local[error, error])
+            if not previous - log_det > 1e-12:
                 break
         coefficients(work, size + 1, slopes)
         for j in range(error + 1):
@@ -191,7 +191,7 @@ def _correlated_errors(matrix: np.ndarray, rows: np.ndarray, split: int) -> floa
             for i in range(size):
                 value -= slopes[i] * local[first + i, j]
             local[error, j] = local[j, error] = value
-    return volume
+    return log_det
 
 
 @kernel
@@ -212,7 +212,7 @@ def _log_rss(matrix: np.ndarray, y: int, anchors: np.ndarray, traits: np.ndarray
 
 
 @kernel
-def _volume(matrix: np.ndarray, nodes: np.ndarray) -> float:
+def _log_det(matrix: np.ndarray, nodes: np.ndarray) -> float:
     work = np.empty((len(nodes), len(nodes)))
     factorise(matrix, nodes, len(nodes), work)
     return log_determinant(work, len(nodes))

@@ -72,7 +72,7 @@ def placed_variants(
 
 def _may_repeat(texts: Any) -> bool:
     """Whether two of a whole Arrow array's texts have one hash."""
-    from harness.stats.hashing import text_hashes
+    from harness.files.genotypes.hashing import text_hashes
 
     _, offsets, octets = texts.buffers()
     hashes = text_hashes(
