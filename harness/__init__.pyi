@@ -11,6 +11,7 @@ from .model import Network as Network
 from .model import Targets as Targets
 from .model import TargetsTruth as TargetsTruth
 from .model import Truth as Truth
+from .plugins.declarations import method as method
 from .plugins.task import score as score
 from .report.graph import draw_neighbourhood as draw_neighbourhood
 from .report.graph import draw_network as draw_network

@@ -22,6 +22,11 @@ SMALLEST_FACTOR = 0.1
 class SteadyTruth(Truth):
     unsettled: float = 0.0  # the share of lines whose cycles reached no steady state
 
+    @property
+    def edge_effects(self) -> np.ndarray:
+        """The graph holds signs: regulation saturates, so an edge has no one slope."""
+        return np.full(len(self.graph.sources), np.nan)
+
 
 def sysgen(
     graph: Graph,

@@ -71,7 +71,7 @@ def with_confounder_check(
     before = after = marks_of(network)
     if added := tuple(dict.fromkeys(found["component"])):
         scores = components.scores.loc[list(data.sample_names), list(added)].to_numpy()
-        direct = method.plugin.about.effects == "direct"
+        direct = method.effect_kind == "direct"
         again = run_method(method, _beside(data, scores, added), rng, map) if direct else None
         if not isinstance(again, Network) or {*added}.isdisjoint(again.names):
             again = run_method(method, _adjusted(data, scores, added, method), rng, map)

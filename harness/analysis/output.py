@@ -49,6 +49,7 @@ def write_settings(analysis: Analysis, command: str, notes: list[str], folder: P
         "version": version("mendelbench"),
         "method": spec_of(analysis.method.plugin),
         "options": dict(analysis.method.options),
+        "effects": getattr(analysis.result, "effect_kind", analysis.method.effect_kind),
         "preparation": vars(analysis.steps.preparation),
         "seed": analysis.steps.seed,
         "notes": notes,

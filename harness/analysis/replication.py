@@ -58,7 +58,7 @@ def with_replication(
         parents[target].append(source)
     first_cohort, second_cohort = (dict(zip(d.names, d.columns)) for d in (data, second))
     varying = {name for name, row in second_cohort.items() if len(np.unique(row[row == row])) > 1}
-    direct = method.plugin.about.effects == "direct"
+    direct = method.effect_kind == "direct"
     rows: dict[Pair, tuple] = {}
     for pair in marks:
         undirected = pair[::-1] in marks and not network.reciprocal

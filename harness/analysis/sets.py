@@ -78,7 +78,8 @@ class SetResults(Result):
             scores[block] = np.fmax(scores[block], ranks)  # type: ignore[arg-type]
         variants = [*kinds.values()].count("variant")
         details = {"support": EdgeColumn(tuple(index), support)} if support else {}
-        return Network(tuple(index), calls, scores, variants, tested, network.reciprocal, details)
+        fields = calls, scores, variants, tested, network.reciprocal, details
+        return Network(tuple(index), *fields, effect_kind=network.effect_kind)
 
 
 def run_sets(

@@ -17,6 +17,11 @@ def declare(parser: ArgumentParser) -> None:
     flag("truth", type=Path, metavar="TRUTH", help="truth.csv, or a reference network")
     flag("--json", action="store_true", help="print the metrics in full, as JSON")
     flag("--dream", action="store_true", help="add DREAM's AUROC and AUPR, which rank by row order")
+    flag(
+        "--effects",
+        choices=("direct", "total"),
+        help="what a network's calls and estimates are (default: as `infer` recorded, or direct)",
+    )
 
 
 def execute(arguments: Namespace) -> int:
@@ -25,7 +30,7 @@ def execute(arguments: Namespace) -> int:
     from harness.report.terminal import print_metrics
     from harness.workflows.score import score_files
 
-    metrics = score_files(arguments.prediction, arguments.truth, arguments.dream)
+    metrics = score_files(arguments.prediction, arguments.truth, arguments.dream, arguments.effects)
     if arguments.json:
         print(json.dumps({key: None if v != v else v for key, v in metrics.items()}, indent=1))
     else:

@@ -102,6 +102,9 @@ def _from_table(sheet: Sheet) -> EdgeList:
     edges["called"] = True if called is None else to_flags(called, path)
     effect = find_column(table, "effect")
     edges["effect"] = np.nan if effect is None else to_numbers(effect, path)
+    for key in ("se", "p", "total_score"):
+        if (estimate := find_column(table, plain(key))) is not None:
+            edges[key] = to_numbers(estimate, path)
     if (standardised := find_column(table, "standardised", "standardized")) is not None:
         edges["standardised"] = to_flags(standardised, path)
     if (score := find_column(table, *SCORE)) is not None:

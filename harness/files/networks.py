@@ -14,6 +14,7 @@ from harness.files.scales import with_unit_noise
 from harness.limits import require_memory
 from harness.model import Dataset, Graph, Network, Truth
 from harness.model.names import locate, pick
+from harness.model.network import ESTIMATES
 
 KINDS = ("gene", "variant", "hidden")
 
@@ -62,7 +63,7 @@ def truth_among(
     if len(shared) < len(graph.genes):
         notes.append(f"The data have {len(shared):,} of the truth's {len(graph.genes):,} genes.")
     if not names >= {*graph.variants, *graph.genes}:
-        if not chosen or partial or known is not None:
+        if not chosen or partial or known is not None or truth.effect_kind == "total":
             present = names | {*graph.hidden}
             graph = Graph.from_edges(
                 (edge for edge in graph.edges if {*edge[:2]} <= present),
@@ -88,7 +89,7 @@ def truth_among(
             "The truth is partial: only pairs that start at one of its "
             f"{known.any(axis=1).sum():,} measured regulators are scored."
         )
-    return Truth(graph, known=known)
+    return Truth(graph, known=known, effect_kind=truth.effect_kind)
 
 
 def read_network(path: str | Path) -> Network:
@@ -115,6 +116,9 @@ def read_network(path: str | Path) -> Network:
     if "score" in edges:
         scores = matrix(edges["score"].to_numpy(), -np.inf)
         tested = ~np.isnan(scores) if listed.ranked else None
+    given = [
+        key for key in (*ESTIMATES, "standardised") if key in edges and edges[key].notna().any()
+    ]
     return Network(
         names,
         calls,
@@ -122,6 +126,7 @@ def read_network(path: str | Path) -> Network:
         len(variants),
         tested,
         reciprocal=not loose.any(),
+        details={key: matrix(edges[key].to_numpy(), np.nan) for key in given},
         extras={"ranking": {end: edges[end].to_numpy() for end in ("source", "target")}},
     )
 

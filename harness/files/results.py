@@ -43,6 +43,8 @@ def write_scores(result: Result, folder: Path, notes: list[str], everything: boo
     names = pd.Categorical.from_codes(np.arange(genes), result.genes)
     ends = {"source": names[best // genes], "target": names[best % genes]}
     table = pd.DataFrame(ends | {"score": scores.ravel()[best], "tested": True})
+    pairs = best // genes + result.variants, best % genes + result.variants
+    table = table.assign(**{key: values[pairs] for key, values in result.details.items()})
     write_csv(table, folder / "scores.csv")
     if everything:
         pd.DataFrame(scores, result.genes, result.genes).to_parquet(folder / "scores.parquet")

@@ -7,13 +7,17 @@ is how a metric comes to be undefined.
 from collections.abc import Callable
 from typing import Any, Literal, NamedTuple
 
+LEVEL = 0.05  # of every test, and the error rate that a method is held to
+
 
 class Metric(NamedTuple):
     label: str
     help: str = ""
     formula: Callable[[Any], Any] | None = None  # None if it is not worked out from counts
-    better: Literal["higher", "lower"] = "higher"
+    better: Literal["higher", "lower", "closer"] = "higher"
     rate: bool = True  # it lies between 0 and 1
+    nominal: float | None = None  # what a sound method gives, and what "closer" is measured from
+    root_mean_square: bool = False  # its mean over data sets pools their squares
 
 
 SECONDS = Metric("Seconds", "the method's call alone, compilation excluded", None, "lower", False)

@@ -1,5 +1,6 @@
 """The metrics of a network."""
 
+from math import nan
 from typing import NamedTuple
 
 from harness.metrics.definition import Metric, f_score, precision
@@ -29,6 +30,19 @@ class Counts(NamedTuple):
     auroc: float
     aupr: float
     skeleton_aupr: float
+    ancestor_aupr: float
+    early_precision: float
+    discoveries: float  # calls; an undirected edge is one
+    false_discoveries: float  # by the method's own kind of effect, as are the rest
+    estimates: float = nan  # ordered pairs with an effect estimate
+    error: float = nan  # the sum of their errors
+    squared_error: float = nan
+    intervals: float = nan  # those with a standard error too
+    covered: float = nan
+    null_tests: float = nan  # p-values of pairs without an effect
+    null_rejections: float = nan
+    effect_tests: float = nan
+    effect_rejections: float = nan
 
 
 METRICS = {
@@ -137,5 +151,57 @@ METRICS = {
         "Pairs tested",
         "the share of ordered pairs that the method could test",
         lambda c: c.tested / c.ordered_pairs,
+    ),
+    "fdr": Metric(
+        "False discovery rate",
+        "calls between genes that are false or reversed, by the method's kind of effect; "
+        "0 if it calls nothing",
+        lambda c: c.false_discoveries / c.discoveries.clip(1),
+        better="lower",
+    ),
+    "ancestor_aupr": Metric(
+        "Ancestor AUPR",
+        "average precision against true paths, from total_score or else score",
+        lambda c: c.ancestor_aupr,
+    ),
+    "early_precision": Metric(
+        "Early precision",
+        "precision among the top k ordered pairs, where k is the number of true edges",
+        lambda c: c.early_precision,
+    ),
+    "bias": Metric(
+        "Bias",
+        "the mean of the estimated effect minus the true one, over the pairs estimated",
+        lambda c: c.error / c.estimates,
+        better="closer",
+        rate=False,
+        nominal=0,
+    ),
+    "rmse": Metric(
+        "RMSE",
+        "the root of the mean squared error of the effects; its mean pools squared errors",
+        lambda c: (c.squared_error / c.estimates) ** 0.5,
+        better="lower",
+        rate=False,
+        root_mean_square=True,
+    ),
+    "coverage": Metric(
+        "Coverage",
+        "the share of 95% intervals, effect ± 1.96 se, that hold the true effect",
+        lambda c: c.covered / c.intervals,
+        better="closer",
+        nominal=0.95,
+    ),
+    "type1": Metric(
+        "Type I error",
+        "the share of p-values below 0.05, among pairs without an effect",
+        lambda c: c.null_rejections / c.null_tests,
+        better="lower",
+        nominal=0.05,
+    ),
+    "power": Metric(
+        "Power",
+        "the share of p-values below 0.05, among pairs with an effect",
+        lambda c: c.effect_rejections / c.effect_tests,
     ),
 }

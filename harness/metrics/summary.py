@@ -5,6 +5,12 @@ import numpy as np
 Z95 = 1.96  # standard errors on each side of a 95% interval
 
 
+def root_of(mean_square: np.ndarray, spread: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """A root mean square and its spread, from those of the squares, by the delta method."""
+    root = np.sqrt(mean_square)
+    return root, spread / np.where(root > 0, 2 * root, 1)
+
+
 class Moments:
     """The count, mean and spread of each column, ignoring NaN."""
 
@@ -30,7 +36,3 @@ class Moments:
     @property
     def sd(self) -> np.ndarray:
         return np.sqrt(self._squares / np.where(self.count > 1, self.count - 1, np.nan))
-
-    @property
-    def se(self) -> np.ndarray:
-        return self.sd / np.sqrt(np.maximum(self.count, 1))

@@ -8,11 +8,36 @@ import numpy as np
 import pandas as pd
 from scipy.special import stdtr
 
+from harness.metrics.definition import LEVEL, Metric
 from harness.stats.multiple import adjust
 
-LEVEL = 0.05
-
 Cell = Mapping[str, np.ndarray]  # each method's values, by replicate
+
+
+def contributions(values: np.ndarray, metric: Metric, distance: bool) -> np.ndarray:
+    """A value for each replicate, whose mean is the cell's figure and whose spread gives its error.
+
+    With `distance`, the figure is how far the mean lies from the metric's nominal value.
+    """
+    if not len(defined := values[~np.isnan(values)]):
+        return values
+    if metric.root_mean_square and (root := np.sqrt(np.mean(defined**2))) > 0:
+        return (values**2 / root + root) / 2
+    if distance and metric.nominal is not None:
+        return (values - metric.nominal) * np.copysign(1, defined.mean() - metric.nominal)
+    return values
+
+
+def worst_value(cell: Cell, metric: Metric, distance: bool) -> float:
+    """What a missing value counts as. Without bounds, it is the worst that any method got here."""
+    if metric.rate:
+        return float(metric.nominal or 0) if distance else float(metric.better == "lower")
+    values = np.concatenate([own[~np.isnan(own)] for own in cell.values()])
+    if not len(values):
+        return np.nan
+    if metric.better == "closer" and not distance:
+        return float(values[abs(values - metric.nominal).argmax()])
+    return float(values.min() if metric.better == "higher" else values.max())
 
 
 def penalised(cell: Cell, answered: Cell, worst: float) -> Cell:
@@ -21,7 +46,7 @@ def penalised(cell: Cell, answered: Cell, worst: float) -> Cell:
     A replicate is left out if the metric is undefined there: no method has a value, though one
     that can earn this metric `answered`.
     """
-    shared = min(map(len, cell.values()))
+    shared = 0 if np.isnan(worst) else min(map(len, cell.values()))
     values = np.array([own[:shared] for own in cell.values()])
     defined = ~np.isnan(values).all(axis=0)
     heard = np.any([own[:shared] for own in answered.values()], axis=0)
@@ -53,7 +78,7 @@ def replicates_to_decide(comparisons: int) -> int:
     return 1 + int(np.ceil(np.log2(max(comparisons, 1) / LEVEL)))
 
 
-def contest(cells: Sequence[Cell], method: str) -> pd.DataFrame:
+def contest(cells: Sequence[Cell], method: str, higher_wins: bool = True) -> pd.DataFrame:
     """A row per cell and rival: the mean difference, its error, and won, tied or lost.
 
     Holm's correction over all the rows holds the chance of any false win or loss at 5%.
@@ -66,5 +91,5 @@ def contest(cells: Sequence[Cell], method: str) -> pd.DataFrame:
     ]
     table = pd.DataFrame(rows, columns=["cell", "rival", "difference", "se", "p"])
     table["adjusted_p"] = adjust(table["p"].to_numpy(), "holm")
-    decided = np.where(table["difference"] > 0, "won", "lost")
+    decided = np.where((table["difference"] > 0) == higher_wins, "won", "lost")
     return table.assign(outcome=np.where(table["adjusted_p"] <= LEVEL, decided, "tied"))

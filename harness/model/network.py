@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 import numpy as np
 
 import harness
+from harness.model.effects import EffectKind
 from harness.model.names import locate
 from harness.model.result import Result
 
@@ -16,6 +17,38 @@ if TYPE_CHECKING:
     import networkx as nx
     import pandas as pd
     from matplotlib.figure import Figure
+
+
+# The keys of `Network.details` that metrics read. Each is a number for an ordered pair, or NaN.
+ESTIMATES = ("effect", "se", "p", "total_score")
+
+
+@dataclass(frozen=True)
+class PairValues:
+    """Indexed like a matrix, but stored for some pairs alone. The others share a slot of NaN."""
+
+    slots: np.ndarray
+    values: np.ndarray
+
+    def __getitem__(self, pairs: Any) -> np.ndarray:
+        return self.values[self.slots[pairs]]
+
+
+@dataclass(frozen=True)
+class Renumbered:
+    """One of `Network.details` over other nodes. A node that it lacks is numbered −1."""
+
+    values: Any
+    nodes: np.ndarray
+
+    def __getitem__(self, pairs: tuple[np.ndarray, np.ndarray]) -> np.ndarray:
+        sources, targets = self.nodes[pairs[0]], self.nodes[pairs[1]]
+        found, present = np.asarray(self.values[sources, targets]), (sources >= 0) & (targets >= 0)
+        if present.all():
+            return found
+        return np.where(
+            present, found if found.dtype.kind in "iuf" else found.astype(object), np.nan
+        )
 
 
 @dataclass(eq=False, repr=False)
@@ -32,7 +65,9 @@ class Network(Result):
     tested: np.ndarray | None = None  # None if every pair was tested
     reciprocal: bool = False  # two marks on a pair are two directed edges, not one undirected
     # Further columns of `edges`: matrices, or anything else indexed by [sources, targets].
+    # `effect`, `se` and `p` are scored, and `total_score` ranks effects along any path.
     details: Mapping[str, Any] = field(default_factory=dict)
+    effect_kind: EffectKind = field(default="direct", kw_only=True)  # of its calls and estimates
 
     @property
     def genes(self) -> tuple[str, ...]:
@@ -62,7 +97,9 @@ class Network(Result):
     @property
     def score_table(self) -> pd.DataFrame | None:
         """A row per ordered pair of genes, best first. A pair that was not tested has no score."""
-        ranked = self.calls if self.scores is None and self.tested is not None else self.scores
+        ranked = self.scores
+        if ranked is None and (self.tested is not None or self.details.keys() & ESTIMATES):
+            ranked = self.calls
         if ranked is None:
             return None
         sources, targets = np.argwhere(~np.eye(len(self.genes), dtype=bool)).T + self.variants
@@ -72,7 +109,7 @@ class Network(Result):
         return self._pairs(sources, targets, columns, {})
 
     def over(self, variants: tuple[str, ...], genes: tuple[str, ...]) -> Network:
-        """The calls and scores among other nodes. Pairs with a new node are not tested."""
+        """The same result among other nodes. Pairs with a new node are not tested."""
         index = {name: node for node, name in enumerate(self.names)}
         nodes = np.array([index.get(name, -1) for name in variants + genes], dtype=np.int64)
         present = np.outer(nodes >= 0, nodes >= 0)
@@ -84,6 +121,8 @@ class Network(Result):
             len(variants),
             present if self.tested is None else self.tested[block] & present,
             self.reciprocal,
+            {key: Renumbered(values, nodes) for key, values in self.details.items()},
+            effect_kind=self.effect_kind,
         )
 
     def around(self, gene: str, most: int = 24) -> Network:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -11,6 +12,7 @@ import yaml
 
 from harness.errors import InputError, unknown
 from harness.fingerprint import package_folder
+from harness.plugins.declarations import EFFECTS, declared
 from harness.plugins.descriptions import (
     DESCRIPTIONS,
     GeneratorDescription,
@@ -139,7 +141,9 @@ def _users_own(group: str, name: str, source: Source) -> Plugin:
         if key not in SUPPLIED and (default is REQUIRED or _is_plain(default))
     }
     if group == "method":
-        return Plugin(group, name, source, USERS_METHOD, options)
+        about = replace(USERS_METHOD, **declared(source.load()))
+        options.setdefault("effects", replace(EFFECTS, default=about.effects))
+        return Plugin(group, name, source, about, options)
     if group == "data":
         topology = built_in("data", "linear").about.topology if "graph" in defaults else None
         return Plugin(

@@ -128,9 +128,12 @@ class Command(Source):
 
 def _read_result(file: Path) -> dict[str, Any]:
     from harness.files.tables import read_table, to_flags, to_numbers
+    from harness.model.network import ESTIMATES
 
-    readers: dict[str, Any] = dict.fromkeys(("directed", "called", "downstream"), to_flags)
-    readers |= dict.fromkeys(("score", "effect"), to_numbers)
+    readers: dict[str, Any] = dict.fromkeys(
+        ("directed", "called", "tested", "downstream"), to_flags
+    )
+    readers |= dict.fromkeys(("score", *ESTIMATES), to_numbers)
     return {
         name: readers[name.lower()](column, file) if name.lower() in readers else column
         for name, column in read_table(file).items()

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
+from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
 
-from harness.model import Dataset, Result
+from harness.model import Dataset, Network, Result
 from harness.plugins.descriptions import MethodDescription
 from harness.plugins.plugin import Configured, parameters
 from harness.plugins.recording import RecordingDataset
@@ -27,6 +29,7 @@ class Method:
     def __init__(self, configured: Configured[MethodDescription]) -> None:
         self.plugin = configured.plugin
         self.function = configured.bind()
+        self.total = configured.effect_kind == "total"
         self.suitability = Suitability(
             self.plugin.name, self.plugin.about, **configured.preparation_options
         )
@@ -43,6 +46,8 @@ class Method:
     def admit(self, data: Dataset) -> tuple[Dataset, Callable[[Any], Result]]:
         """The data to call it on, and a function that makes a result of what it returns."""
         data, annotate = self.suitability.apply(data)
+        if self.total:
+            annotate = partial(_as_total, annotate)
         if self.plugin.built_in:
             self.inputs = self.inputs or {
                 name for name in self.plugin.about.inputs if has_input(data, name)
@@ -57,3 +62,7 @@ class Method:
         if self.takes_map:
             supplied["map"] = map
         return self.function(data, **supplied)
+
+
+def _as_total(annotate: Callable[[Result], Result], result: Result) -> Result:
+    return annotate(replace(result, effect_kind="total") if isinstance(result, Network) else result)

@@ -32,6 +32,7 @@ class Option:
     required: bool = False
     filter: bool = False  # a generator's option that hides columns, and draws nothing anew
     preparation: bool = False  # it sets how the data are prepared, and is not passed on
+    declaration: bool = False  # it says what a user's method claims, and is not passed on
     min: float | None = None
     above: float | None = None
     max: float | None = None

@@ -12,7 +12,7 @@ from typing import Any, Generic, TypeVar
 
 from harness.errors import InputError, unknown
 from harness.fingerprint import digest, file_digest
-from harness.plugins.descriptions import Description
+from harness.plugins.descriptions import Description, MethodDescription
 from harness.plugins.options import Option
 from harness.plugins.sources import BuiltIn, Source, moved
 
@@ -114,6 +114,14 @@ class Configured(Generic[About]):
             key: self.options[key] for key, own in self.plugin.options.items() if own.preparation
         }
 
+    @property
+    def effect_kind(self: Configured[MethodDescription]) -> Any:
+        """Whether a method's calls and estimates are "direct" or "total" effects."""
+        option = self.plugin.options.get("effects")
+        return (
+            self.options["effects"] if option and option.declaration else self.plugin.about.effects
+        )
+
     def bind(self) -> partial[Any]:
         """The function, with its fixed arguments and options filled in."""
         return partial(self.plugin.source.load(), **self.plugin.about.args, **self._arguments)
@@ -124,7 +132,7 @@ class Configured(Generic[About]):
         return {
             key: self.options[key]
             for key, option in self.plugin.options.items()
-            if not option.preparation
+            if not (option.preparation or option.declaration)
             and (self.plugin.built_in or self.options[key] != option.default)
         }
 

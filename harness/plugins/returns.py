@@ -11,6 +11,7 @@ import numpy as np
 
 from harness.errors import InputError
 from harness.model import Dataset, Markers, Network, Result, Targets
+from harness.model.network import ESTIMATES, PairValues
 from harness.plugins.answers import from_table, nodes_of
 
 EXPECTED = (
@@ -125,7 +126,26 @@ def _checked(network: Network, data: Dataset) -> Network:
             "scores with NaN. Expected a number for every pair; to leave pairs untested, "
             "return harness.Network(names, calls, scores, tested=...)."
         )
-    return replace(network, names=names, variants=variants, **matrices)  # type: ignore[arg-type]
+    details = {key: _checked_detail(key, own, len(names)) for key, own in network.details.items()}
+    return replace(network, names=names, variants=variants, details=details, **matrices)  # type: ignore[arg-type]
+
+
+def _checked_detail(key: str, given: Any, nodes: int) -> Any:
+    if key not in ESTIMATES:
+        return given
+    if isinstance(given, PairValues):
+        values = given.values
+    else:
+        given = values = np.array(given)
+        if values.shape != (nodes, nodes) or values.dtype.kind not in "iuf":
+            raise InputError(
+                f"details['{key}'] that is not a {nodes} by {nodes} matrix of numbers."
+            )
+    if key == "p" and ((values < 0) | (values > 1)).any():
+        raise InputError("a p-value outside 0 to 1.")
+    if key == "se" and (values < 0).any():
+        raise InputError("a negative standard error.")
+    return given
 
 
 def _from_graph(graph: Any, data: Dataset) -> Network:

@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache
 from typing import TYPE_CHECKING, Any, cast
 
 from harness.errors import Unsuitable
+from harness.metrics.definition import SECONDS, Metric
 from harness.plugins.catalog import built_in
 from harness.plugins.sources import BuiltIn
 
 if TYPE_CHECKING:
-    from harness.metrics.definition import Metric
     from harness.model import Result, Truth
 
 
@@ -30,8 +30,15 @@ def counter(task: str, answer: str) -> Callable[..., Any]:
     return plugin.source.load()
 
 
+@cache
 def metrics_of(task: str) -> Mapping[str, Metric]:
     return cast(Any, BuiltIn(built_in("task", task).about.metrics).load())
+
+
+def describe_metric(name: str, tasks: Iterable[str]) -> Metric:
+    """As the last of these tasks that has it defines it. A user's own has only its name."""
+    known = (metrics_of(task).get(name) for task in reversed([*tasks]))
+    return next(filter(None, known), SECONDS if name == "seconds" else Metric(name, rate=False))
 
 
 def evaluate(task: str, counts: Sequence[Any]) -> dict[str, Any]:

@@ -26,6 +26,8 @@ def add_verdict(page: Page, results: Results, focus: str | None) -> None:
         return
     board, focus, metric = comparison.leaderboard, comparison.focus, comparison.metric
     label = results.describe(metric).label
+    if comparison.by_distance:
+        label = f"{label}'s distance from {results.describe(metric).nominal:g}"
     page.heading("Leaderboard")
     caption = (
         f"Ranked by {metric}, averaged over the {counted(len(comparison.ranked), 'cell')} where "
@@ -59,9 +61,13 @@ def add_verdict(page: Page, results: Results, focus: str | None) -> None:
     left.set_xlabel(f"{label}: {focus} minus rival")
     for row in board.dropna(subset=[metric, "seconds"]).to_dict("records"):
         style = styles[row["method"]] | {"markersize": 7, "linestyle": "none", "elinewidth": 1}
-        right.errorbar(row["seconds"] * 1000, row[metric], Z95 * row["se"], **style)
+        right.errorbar(
+            row["seconds"] * 1000, row[comparison.ranked_column], Z95 * row["se"], **style
+        )
     use_log_scale(right)
-    right.set(xlabel="Milliseconds a data set", ylabel=label, ylim=(-0.03, 1.03))
+    right.set(xlabel="Milliseconds a data set", ylabel=label)
+    if results.describe(metric).rate:
+        right.set_ylim(-0.03, 1.03)
     add_legend(figure, {key: style | {"linestyle": "none"} for key, style in styles.items()})
     caption = (
         "Left: each mean difference with its interval, over a tick for every cell. "

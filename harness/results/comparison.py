@@ -11,19 +11,33 @@ import pandas as pd
 from harness.errors import InputError, unknown
 from harness.metrics.mistakes import pair_outcomes
 from harness.metrics.summary import Z95
-from harness.metrics.verdict import Cell, contest, overall, penalised
+from harness.metrics.verdict import Cell, contest, contributions, overall, penalised, worst_value
 from harness.results.folder import Results
 from harness.sweep.planning.plan import method_labels
 
 MOST_MISTAKES = 12
-FROM_CALLS = ("directed_f1", "recall", "precision", "fpr", "ancestor_precision", "ancestor_recall")
+FROM_CALLS = (
+    "directed_f1",
+    "recall",
+    "precision",
+    "fpr",
+    "ancestor_precision",
+    "ancestor_recall",
+    "fdr",
+)
 
 
 class Comparison:
-    """`focus` is the method of interest: by default the user's own, or else the leader."""
+    """`focus` is the method of interest: by default the user's own, or else the leader.
 
-    def __init__(self, results: Results, focus: str | None = None) -> None:
+    `rank_by` is the metric to rank by, in place of the sweep's own.
+    """
+
+    def __init__(
+        self, results: Results, focus: str | None = None, rank_by: str | None = None
+    ) -> None:
         self.results, self.units = results, results.units
+        self._chosen = rank_by or results.record.get("rank_by")
         methods = results.record["methods"]
         if focus is not None and focus not in methods:
             raise unknown("method", focus, methods)
@@ -36,11 +50,12 @@ class Comparison:
         if "empty" in counts.index:  # a network method calls edges always, or it only scores
             scorers = counts.loc["empty"] < counts.loc["seconds"]
             self._defined.loc[counts.index.intersection(FROM_CALLS), scorers] = False
-        self._cells: dict[str, list[Cell]] = {}
 
     @cached_property
     def metric(self) -> str:
-        """The task's own, unless the method of interest only scores and makes no calls."""
+        """As chosen; else the task's own, unless the method of interest makes no calls."""
+        if self._chosen:
+            return str(self._chosen)
         choices = [self.results.tasks[0].rank_by, "aupr"]
         judged = self._defined[[self._wanted]] if self._wanted else self._defined
         return next((name for name in choices if judged.any(axis=1).get(name)), choices[0])
@@ -58,60 +73,71 @@ class Comparison:
     def focus(self) -> str:
         return self._wanted or str(self.leaderboard["method"][0])
 
-    def cells(self, metric: str) -> list[Cell]:
+    @property
+    def higher_wins(self) -> bool:
+        return self.results.describe(self.metric).better == "higher"
+
+    @property
+    def by_distance(self) -> bool:
+        """Whether methods are ranked by how far each cell's mean lies from a nominal value."""
+        return self.results.describe(self.metric).better == "closer"
+
+    @property
+    def ranked_column(self) -> str:
+        return "distance" if self.by_distance else self.metric
+
+    def cells(self, metric: str, distance: bool = False) -> list[Cell]:
         """Each cell's values by method, with failures at the worst score."""
-        if metric not in self._cells:
-            values = self.results.table("replicates", [metric])[metric].to_numpy()
-            own = np.split(values, self.units["replicates"].cumsum()[:-1])
-            worst = float(self.results.describe(metric).better == "lower")
-            able = self._defined.loc[metric].to_dict()
-            self._cells[metric] = []
-            for _, rows in self.units.groupby("cell", sort=False):
-                units = dict(zip(rows["method"], rows["unit"]))
-                cell = {label: own[unit] for label, unit in units.items()}
-                answered = {label: self._ok[unit] & able[label] for label, unit in units.items()}
-                self._cells[metric].append(penalised(cell, answered, worst))
-        return self._cells[metric]
+        values = self.results.table("replicates", [metric])[metric].to_numpy()
+        own = np.split(values, self.units["replicates"].cumsum()[:-1])
+        about, able = self.results.describe(metric), self._defined.loc[metric].to_dict()
+        cells = []
+        for units in self._units_by_cell:
+            cell = {label: contributions(own[u], about, distance) for label, u in units.items()}
+            answered = {label: self._ok[unit] & able[label] for label, unit in units.items()}
+            cells.append(penalised(cell, answered, worst_value(cell, about, distance)))
+        return cells
 
     @cached_property
     def ranked(self) -> list[int]:
         """The shared cells that hold something to find."""
-        cells = self.cells(self.metric)
+        cells = self._ranked_cells
         return [int(number) for number in self.shared if any(map(len, cells[number].values()))]
 
     @cached_property
     def leaderboard(self) -> pd.DataFrame:
         if self.obstacle:
             raise InputError(f"There is no leaderboard: {self.obstacle}.")
-        results = self.results
+        results, column = self.results, self.ranked_column
         timings = results.summary.query("metric == 'seconds'").groupby("method")
         rows: dict[str, dict[str, Any]] = {label: {"method": label} for label in results.methods}
-        for metric in dict.fromkeys([self.metric, *results.headline, *results.path_metrics]):
-            cells = self.cells(metric)
-            errors = results.describe(metric).better == "lower"  # these count in null cells too
+        shown = [column, self.metric, *results.headline, *results.path_metrics]
+        for name in dict.fromkeys(shown):
+            metric = self.metric if name == column else name
+            cells = self._ranked_cells if name == column else self.cells(metric)
+            errors = results.describe(metric).better != "higher"  # these count in null cells too
             counted = self.shared if errors else self.ranked
             for label, row in rows.items():
                 mean, se = overall([cells[number][label] for number in counted])
                 silent = self._defined.at["seconds", label] and not self._defined.at[metric, label]
-                row[metric] = np.nan if silent else mean
+                row[name] = np.nan if silent else mean
                 row.setdefault("se", np.nan if silent else se)
-            if metric != self.metric:
-                del self._cells[metric]
         board = pd.DataFrame(rows.values(), index=list(rows))
         board["seconds"] = timings["mean"].mean()
         board[["failed", "skipped"]] = timings[["failed", "skipped"]].sum()
         board["inputs"] = [
             ", ".join(about["inputs"]) for about in results.record["methods"].values()
         ]
-        board = board.sort_values(self.metric, ascending=False, kind="stable", ignore_index=True)
-        ranks = board[self.metric].rank(ascending=False, method="min")
+        ascending = not self.higher_wins
+        board = board.sort_values(column, ascending=ascending, kind="stable", ignore_index=True)
+        ranks = board[column].rank(ascending=ascending, method="min")
         board.insert(0, "rank", ranks.astype("Int64"))
         return board
 
     @cached_property
     def contest(self) -> pd.DataFrame:
         """A row per cell and rival."""
-        table = contest(self._judged_cells, self.focus)
+        table = contest(self._judged_cells, self.focus, self.higher_wins)
         settings = self.units.drop_duplicates("cell")[self.results.varied]
         return pd.concat([settings.iloc[table.pop("cell")].reset_index(drop=True), table], axis=1)
 
@@ -160,6 +186,15 @@ class Comparison:
         return method_labels(graphs)
 
     @cached_property
+    def _units_by_cell(self) -> list[dict[str, int]]:
+        groups = self.units.groupby("cell", sort=False)
+        return [dict(zip(rows["method"], rows["unit"])) for _, rows in groups]
+
+    @cached_property
+    def _ranked_cells(self) -> list[Cell]:
+        return self.cells(self.metric, self.by_distance)
+
+    @cached_property
     def _ok(self) -> list[np.ndarray]:
         """For each unit, the replicates on which the method gave a result."""
         timed = self.results.table("replicates", ["seconds"])["seconds"].notna().to_numpy()
@@ -169,6 +204,4 @@ class Comparison:
     def _judged_cells(self) -> list[Cell]:
         """Without the rivals that this metric cannot judge."""
         judged = set(self.leaderboard.dropna(subset=self.metric)["method"])
-        return [
-            {key: cell[key] for key in cell if key in judged} for cell in self.cells(self.metric)
-        ]
+        return [{key: cell[key] for key in cell if key in judged} for cell in self._ranked_cells]

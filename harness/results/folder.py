@@ -17,10 +17,10 @@ import yaml
 import harness
 from harness.errors import InputError
 from harness.files.output import restored
-from harness.metrics.definition import SECONDS, Metric
+from harness.metrics.definition import Metric
 from harness.plugins.catalog import built_in, names, parse_yaml
 from harness.plugins.descriptions import TaskDescription
-from harness.plugins.task import metrics_of
+from harness.plugins.task import describe_metric
 from harness.sweep.planning.experiment import require_known_format
 
 
@@ -113,23 +113,26 @@ class Results:
         used = set(self.summary["data"])
         generators = [built_in("data", name).about for name in names("data") if name in used]
         main = dict.fromkeys(name for about in generators + self.tasks for name in about.headline)
-        return [name for name in main if name in defined]
+        main |= {self.record.get("rank_by") or "": None}
+        return [name for name in main if name in defined and name != "seconds"]
 
     @cached_property
     def path_metrics(self) -> list[str]:
         """What must be shown too if a method here claims effects along any path, not edges."""
-        built_ins = {about["source"].partition("@")[0] for about in self.record["methods"].values()}
-        claimed = any(
-            built_in("method", name).about.effects == "total"
-            for name in built_ins & {*names("method")}
-        )
+        claimed = any(self.effect_kind(label) == "total" for label in self.methods)
         wanted = (name for task in self.tasks for name in task.for_paths)
         return [name for name in wanted if claimed and name in set(self.summary["metric"])]
 
     def describe(self, metric: str) -> Metric:
         """A metric's `label`, `help`, which way is `better`, and whether it is a `rate`."""
-        known = {key: about for task in self._task_names for key, about in metrics_of(task).items()}
-        return (known | {"seconds": SECONDS}).get(metric) or Metric(metric, rate=False)
+        return describe_metric(metric, self._task_names)
+
+    def effect_kind(self, method: str) -> str:
+        """Whether a method claims "direct" or "total" effects."""
+        about = self.record["methods"][method]
+        source = about["source"].partition("@")[0]  # all that a folder of format 1 says
+        usual = built_in("method", source).about.effects if source in names("method") else "direct"
+        return str(about.get("effects", usual))
 
     def means(self, *metrics: str, value: str = "mean") -> pd.DataFrame:
         """A row per cell and method, and a column per metric: its mean, or `sd`, `se` and so on."""

@@ -102,5 +102,5 @@ def run_plan(
 
 def _reported_content(folder: Path) -> object:
     """What a report shows; while this stays the same, so may the report."""
-    summary, config = folder / "summary.csv", earlier_config(folder) or {}
-    return summary.exists() and file_digest(summary), config.get("record", {}).get("methods")
+    summary, record = folder / "summary.csv", (earlier_config(folder) or {}).get("record", {})
+    return summary.exists() and file_digest(summary), record.get("methods"), record.get("rank_by")

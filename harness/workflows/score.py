@@ -13,7 +13,8 @@ from harness.files.networks import truth_among
 from harness.files.tables import open_sheet, plain
 from harness.metrics.dream import dream_scores
 from harness.model import Dataset, Network, TargetsTruth, Truth
-from harness.plugins.catalog import built_in
+from harness.model.effects import EffectKind
+from harness.plugins.catalog import built_in, parse_yaml
 from harness.plugins.sources import BuiltIn
 from harness.plugins.task import score
 from harness.terminal import warn
@@ -21,12 +22,16 @@ from harness.terminal import warn
 TELLING_COLUMNS = {"targets": {"gene", "downstream"}, "markers": {"set", "variant"}}
 
 
-def score_files(prediction: Path, truth_file: Path, dream: bool = False) -> dict[str, float]:
-    """The prediction is a table, or a folder that `infer` wrote."""
+def score_files(
+    prediction: Path, truth_file: Path, dream: bool = False, effects: EffectKind | None = None
+) -> dict[str, float]:
+    """The prediction is a table, or a folder that `infer` wrote. `effects` is a network's kind."""
     task, path = _task_of(prediction)
     if dream and task != "network":
         raise InputError(f"--dream scores networks, but {prediction} holds {task}.")
     result = BuiltIn(built_in("task", task).about.read_result).load()(path)
+    if task == "network":
+        result.effect_kind = effects or _recorded_effect_kind(prediction)
     truth = read_truth(task, truth_file)
     metrics = score(result, truth)
     if task == "network" and result.tested is None:
@@ -51,6 +56,16 @@ def truth_for(data: Dataset, truth: Truth, chosen: bool, notes: list[str]) -> Tr
             )
         return truth.among(data.phenotype_names) if chosen else truth
     return truth_among(truth, data, notes, chosen) if truth.task == "network" else truth
+
+
+def _recorded_effect_kind(prediction: Path) -> EffectKind:
+    """`infer` writes it in the settings.yaml beside edges.csv and scores.csv."""
+    folder = prediction.parent if prediction.name in ("edges.csv", "scores.csv") else prediction
+    file = folder / "settings.yaml"
+    settings = parse_yaml(file.read_bytes()) if file.is_file() else None
+    return (
+        "total" if isinstance(settings, dict) and settings.get("effects") == "total" else "direct"
+    )
 
 
 def _task_of(path: Path) -> tuple[str, Path]:

@@ -3,7 +3,6 @@
 import math
 from collections import Counter
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import partial
 from itertools import accumulate, chain
 from typing import Any
@@ -14,6 +13,7 @@ from harness.errors import InputError
 from harness.limits import require_memory
 from harness.model import Dataset, Network
 from harness.model.names import pick
+from harness.model.network import PairValues
 from harness.stats.correlation import standardised
 from harness.stats.imputation import mean_filled
 from harness.stats.multiple import adjust
@@ -27,17 +27,6 @@ from .rivals import Calls, distance_prior, lead_calls
 NO_LIMITS = np.empty(0)
 AGREEMENT = 0.05  # the level at which instruments found anywhere are rejected for disagreeing
 WEAK_F = 10
-
-
-@dataclass
-class PairValues:
-    """Indexed like a gene-by-gene matrix, but stored for the tested pairs alone."""
-
-    slots: np.ndarray
-    values: np.ndarray
-
-    def __getitem__(self, pairs: Any) -> np.ndarray:
-        return self.values[self.slots[pairs]]
 
 
 def mrggi(
@@ -110,6 +99,8 @@ def mrggi(
             notes += _name_rivals(
                 columns["rivals"], found[leads[rival]], pick(names, sources[rival])
             )
+    if standardize:
+        columns["standardised"] = np.ones(len(p), bool)
     return Network(
         names,
         called[slots],

@@ -52,7 +52,12 @@ def test_each_metric_on_a_worked_example():
             "aupr": (1 / 4 + 2 / 12) / 2,
             "skeleton_aupr": 2 / 3,
             "tested": 1,
+            "fdr": 2 / 3,
+            "ancestor_aupr": (2 * 2 / 4 + 3 / 12) / 3,
+            "early_precision": 1 / 4,
         }
+        | dict.fromkeys(("bias", "rmse", "coverage", "type1", "power"), np.nan),
+        nan_ok=True,
     )
 
 

@@ -56,7 +56,7 @@ def test_r_gets_names_options_and_a_seed_in_one_process_that_is_replaced_if_it_d
     )
     method = find("method", "m.R:my.method")
     defaults = {name: option.default for name, option in method.options.items()}
-    assert defaults == {"lambda": 0.1, "how": "fine", "max.k": [1, 2]}
+    assert defaults == {"lambda": 0.1, "how": "fine", "max.k": [1, 2], "effects": "direct"}
     first = harness.infer(method, ODD).edges
     assert (first["source"].tolist(), first["target"][0]) == (ODD_NAMES[:2], "=1")
     changed = harness.infer(method, ODD, **{"lambda": 1.1, "max.k": [5, 5]}).edges

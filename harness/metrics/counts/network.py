@@ -2,50 +2,67 @@
 
 from __future__ import annotations
 
+import heapq
 from functools import lru_cache
 
 import numpy as np
 
 from harness.errors import InputError, listing
+from harness.metrics.counts.estimates import count_estimates
 from harness.metrics.network import Counts
 from harness.metrics.tally import Tally
 from harness.model import Graph, Network, Truth
+from harness.model.effects import EffectKind
 from harness.stats.jit import inline_kernel, kernel
 from harness.stats.ranking import ranking_areas
 
 NO_FLAGS, NO_SCORES = np.zeros((0, 0), bool), np.zeros((0, 0))
 FORWARD, BACKWARD, BOTH = 1, 2, 3  # a pair's marks; 0 is no edge
 
-TrueArrays = tuple[int, np.ndarray, np.ndarray, np.ndarray]  # numba unpacks a plain tuple fastest
+# numba unpacks a plain tuple fastest.
+TrueArrays = tuple[int, np.ndarray, np.ndarray, np.ndarray]
+Found = tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray, bool, bool]
 
 
 def count(network: Network, truth: Truth, tally: Tally | None = None) -> Counts:
     """Nodes are matched by name. A gene that only the truth has counts as not tested."""
-    graph, known = truth.graph, truth.known
-    if graph.gene_set != set(network.genes):
-        network, graph, known = _reconciled(network, graph, known)
+    if truth.graph.gene_set != set(network.genes):
+        network, truth = _reconciled(network, truth)
+    graph, details = truth.graph, network.details
     find = graph.index.get  # a variant that the truth lacks is node -1
     nodes = np.array([find(name, -1) for name in network.names], dtype=np.int64)
     calls = NO_FLAGS if network.calls is None else network.calls
-    counts, scores, labels = _count(
+    found = (
         calls,
         NO_SCORES if network.scores is None else network.scores,
+        _total_scores(network) if "total_score" in details else NO_SCORES,
         NO_FLAGS if network.tested is None else network.tested,
-        nodes,
-        NO_FLAGS if known is None else known,
-        _true_arrays(graph),
+        network.reciprocal,
+        network.effect_kind == "total",
     )
+    known = NO_FLAGS if truth.known is None else truth.known
+    true = _true_arrays(graph, truth.effect_kind)
+    counts, scores, labels = _count(found, nodes, known, true)
     if tally is not None:
         tally.add_ranking(scores, labels)
         if network.calls is not None:
             tally.add_calls(graph, nodes, calls)
+    if "effect" in details or "p" in details:
+        genes = nodes[network.variants :] - len(graph.variants)
+        return counts._replace(**count_estimates(network, truth, genes, tally))
     return counts
 
 
-def _reconciled(
-    network: Network, graph: Graph, known: np.ndarray | None
-) -> tuple[Network, Graph, np.ndarray | None]:
+def _total_scores(network: Network) -> np.ndarray:
+    """Among the genes alone."""
+    sources, targets = np.indices((len(network.genes),) * 2).reshape(2, -1) + network.variants
+    scores = np.asarray(network.details["total_score"][sources, targets], float)
+    return scores.reshape(len(network.genes), -1)
+
+
+def _reconciled(network: Network, truth: Truth) -> tuple[Network, Truth]:
     """Both over the same genes. A node that either side calls a variant is one."""
+    graph = truth.graph
     if not set(network.names) & set(graph.genes):
         raise InputError(
             f"The result and the truth share no gene: the result has {listing(network.genes, 3)}; "
@@ -55,19 +72,14 @@ def _reconciled(
     genes = tuple(
         name for name in dict.fromkeys(graph.genes + network.genes) if name not in variants
     )
-    if known is not None:
-        known = Network(graph.genes, known).over((), genes).calls
     hidden = [name for name in graph.hidden if name not in network.names]
     wider = Graph.from_edges(graph.edges, variants=variants, genes=genes, hidden=hidden)
-    return (
-        network.over(tuple(name for name in network.names if name in variants), genes),
-        wider,
-        known,
-    )
+    own_variants = tuple(name for name in network.names if name in variants)
+    return network.over(own_variants, genes), truth.over(wider)
 
 
 @lru_cache(maxsize=1)
-def _true_arrays(graph: Graph) -> TrueArrays:
+def _true_arrays(graph: Graph, kind: EffectKind) -> TrueArrays:
     """The number of variants; the marks and paths among genes; and a row (variant, other node,
     marks) for each edge that touches a variant."""
     pairs: dict[tuple[int, int], int] = {}
@@ -76,19 +88,15 @@ def _true_arrays(graph: Graph) -> TrueArrays:
             pair = min(source, target), max(source, target)
             pairs[pair] = pairs.get(pair, 0) | (FORWARD if source < target else BACKWARD)
     rows = np.array([(*pair, marks) for pair, marks in pairs.items()], np.int64).reshape(-1, 3)
-    return len(graph.variants), graph.gene_marks, graph.gene_paths, rows
+    return len(graph.variants), graph.gene_marks, Truth(graph, effect_kind=kind).gene_paths, rows
 
 
 @kernel
 def _count(
-    calls: np.ndarray,
-    scores: np.ndarray,
-    tested: np.ndarray,
-    nodes: np.ndarray,
-    known: np.ndarray,
-    truth: TrueArrays,
+    result: Found, nodes: np.ndarray, known: np.ndarray, truth: TrueArrays
 ) -> tuple[Counts, np.ndarray, np.ndarray]:
     """Also the score and truth of each ordered pair. An empty matrix is an absent one."""
+    calls, scores, total_scores, tested, reciprocal, total = result
     offset, marks, paths, variant_pairs = truth
     absent = 0.0 if len(calls) else np.nan  # added to each count of calls
     if not len(calls):
@@ -100,10 +108,12 @@ def _count(
     ancestral = np.zeros((2, 2))
     ranks, labels = np.empty(genes * genes), np.empty(genes * genes, np.bool_)
     pair_ranks, pair_labels = np.empty(genes * genes // 2), np.empty(genes * genes // 2, np.bool_)
-    ranked = pairs_ranked = tests = 0
+    path_ranks, path_labels = np.empty(genes * genes), np.empty(genes * genes, np.bool_)
+    effects = paths if total else marks
+    ranked = pairs_ranked = tests = discoveries = false_discoveries = 0
     for i in range(first, len(nodes)):
         for j in range(i + 1, len(nodes)):
-            true_marks = found_marks = 0
+            true_marks = found_marks = effect_marks = 0
             best, before = -np.inf, ranked
             for mark in (FORWARD, BACKWARD):
                 x, y = (i, j) if mark == FORWARD else (j, i)
@@ -112,6 +122,7 @@ def _count(
                     continue
                 true_marks += mark * marks[a, b]
                 found_marks += mark * calls[x, y]
+                effect_marks += mark * effects[a, b]
                 ordered[int(marks[a, b]), int(calls[x, y])] += 1
                 ancestral[int(paths[a, b]), int(calls[x, y])] += 1
                 rank = scores[x, y] if len(scores) else 1.0 * calls[x, y]
@@ -119,7 +130,16 @@ def _count(
                 tests += made
                 ranks[ranked], labels[ranked] = rank if made else -np.inf, marks[a, b]
                 best = max(best, ranks[ranked])
+                along = total_scores[x - first, y - first] if len(total_scores) else ranks[ranked]
+                path_ranks[ranked] = -np.inf if np.isnan(along) else along
+                path_labels[ranked] = paths[a, b]
                 ranked += 1
+            if found_marks == BOTH and reciprocal:
+                discoveries += 2
+                false_discoveries += int(not effect_marks & FORWARD) + int(effect_marks < BACKWARD)
+            elif found_marks:
+                discoveries += 1
+                false_discoveries += not found_marks & effect_marks
             if ranked > before:
                 pairs[true_marks, found_marks] += 1
                 pair_ranks[pairs_ranked], pair_labels[pairs_ranked] = best, true_marks > 0
@@ -156,8 +176,41 @@ def _count(
         auroc=auroc,
         aupr=aupr,
         skeleton_aupr=ranking_areas(pair_ranks[:pairs_ranked], pair_labels[:pairs_ranked])[1],
+        ancestor_aupr=ranking_areas(path_ranks[:ranked], path_labels[:ranked])[1],
+        early_precision=_early_precision(ranks[:ranked], labels[:ranked]),
+        discoveries=discoveries + absent,
+        false_discoveries=false_discoveries + absent,
     )
     return counts, ranks[:ranked], labels[:ranked]
+
+
+@kernel
+def _early_precision(scores: np.ndarray, labels: np.ndarray) -> float:
+    """The pairs that tie at the cut share its last places, so constant scores earn chance."""
+    places = 0
+    for label in labels:
+        places += label
+    if places == 0 or places == len(labels):
+        return np.nan
+    cut = _largest(scores, places)
+    above = hits = tied = tied_hits = 0
+    for i in range(len(scores)):
+        above += scores[i] > cut
+        hits += scores[i] > cut and labels[i]
+        tied += scores[i] == cut
+        tied_hits += scores[i] == cut and labels[i]
+    return (hits + (places - above) * tied_hits / tied) / places
+
+
+@kernel
+def _largest(scores: np.ndarray, place: int) -> float:
+    """The score in this place from the top, by a heap of the best so far."""
+    best = [scores[i] for i in range(place)]
+    heapq.heapify(best)
+    for i in range(place, len(scores)):
+        if scores[i] > best[0]:
+            heapq.heapreplace(best, scores[i])
+    return float(best[0])
 
 
 @inline_kernel

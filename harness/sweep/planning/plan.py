@@ -18,11 +18,12 @@ from harness.plugins.catalog import built_in, find, spec_of
 from harness.plugins.options import Option, existing_file, show
 from harness.plugins.plugin import Configured, Plugin
 from harness.plugins.sources import BuiltIn
+from harness.plugins.task import metrics_of
 from harness.sweep.planning.cell import Cell
 from harness.sweep.planning.experiment import Experiment, Setting
 
 COUNTS = {"replicates": Option(100, min=1, max=MOST_REPLICATES), "seed": Option(0, min=0)}
-CHOICES = ("topology", "data", "method", "metrics")
+CHOICES = ("topology", "data", "method", "metrics", "rank_by")
 RUNNER = BuiltIn("harness.sweep.execution.worker.run_batch")
 
 
@@ -44,6 +45,7 @@ class Plan:
     metrics: list[Configured]  # the user's own
     units: list[Unit]  # cell by cell
     grids: list[dict[str, list[Any]]]  # resolved, as config.yaml holds them
+    rank_by: str | None = None  # the leaderboard's metric, in place of the task's
 
     @cached_property
     def cells(self) -> dict[Cell, list[Unit]]:
@@ -61,8 +63,8 @@ def make_plan(experiment: Experiment, check_cells: bool = True) -> Plan:
     grids = [Grid(settings, experiment.added) for settings in experiment.grids]
     _refuse_unused_keys(grids)
     _refuse_shared_names([plugin for grid in grids for plugin in grid.plugins], across=True)
-    if len({(grid.seed, *(metric.identity for metric in grid.metrics)) for grid in grids}) > 1:
-        raise InputError("An experiment has one seed and one list of metrics, for all its grids.")
+    if len({(g.seed, g.rank_by, *(metric.identity for metric in g.metrics)) for g in grids}) > 1:
+        raise InputError("An experiment has one seed, metrics and rank_by, for all its grids.")
     seed, metrics = grids[0].seed, grids[0].metrics
     if (count := sum(grid.size for grid in grids)) > MOST_CELLS:
         raise InputError(f"This sweep has {count:,} cells; the limit is {MOST_CELLS:,}.")
@@ -89,7 +91,9 @@ def make_plan(experiment: Experiment, check_cells: bool = True) -> Plan:
     _label(list(units.values()))
     place = {cell: place for place, cell in enumerate(cells.values())}
     ordered = sorted(units.values(), key=lambda unit: place[unit.cell])
-    return Plan(experiment, seed, metrics, ordered, [grid.resolved for grid in grids])
+    return Plan(
+        experiment, seed, metrics, ordered, [grid.resolved for grid in grids], grids[0].rank_by
+    )
 
 
 class Grid:
@@ -111,6 +115,7 @@ class Grid:
         self.resolved["method"] = list(map(spec_of, self.method_plugins))
         self.metrics = [plugin.configure({}) for plugin in self._find("metrics", "metric")]
         _refuse_shared_names([metric.plugin for metric in self.metrics], across=False)
+        self.rank_by = self._rank_by(tasks)
         simulators = [part for topology, _, data in self.pairs for part in (topology, data) if part]
         self.plugins = [*simulators, *self.method_plugins]
         for plugin in self.method_plugins:
@@ -162,6 +167,17 @@ class Grid:
         plugins = [find(group or key, spec, setting.base) for spec in setting.names]
         self.resolved[key] = list(map(spec_of, plugins))
         return plugins
+
+    def _rank_by(self, tasks: Iterable[str]) -> str | None:
+        if "rank_by" not in self.settings:
+            return None
+        names = self.resolved["rank_by"] = list(map(str, self.settings["rank_by"].names))
+        if len(names) != 1:
+            raise InputError("rank_by takes the name of one metric.")
+        known = [*(name for task in tasks for name in metrics_of(task)), "seconds"]
+        if names[0] not in known and not self.metrics:  # a user's metric may return any names
+            raise unknown("metric", names[0], known)
+        return str(names[0])
 
     def _sweep(self, plugin: Plugin) -> dict[str, list[Any]]:
         """The values given for each of a plug-in's options."""

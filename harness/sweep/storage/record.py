@@ -22,9 +22,11 @@ PACKAGES = ("mendelbench", "numpy", "scipy", "numba", "pandas", "pyarrow")
 
 
 def default_folder(plan: Plan) -> Path:
-    """The same for the same experiment, whatever its number of replicates."""
+    """The same for the same experiment, whatever its replicates and metrics."""
     experiment = plan.experiment
-    settings = (setting for grid in experiment.grids for setting in grid.values())
+    settings = (
+        grid[key] for grid in experiment.grids for key in grid if key not in ("metrics", "rank_by")
+    )
     if not experiment.added and not any(setting.overrides for setting in settings):
         return Path("results", experiment.name)
     units = sorted(unit.cell.identity + unit.method.identity for unit in plan.units)
@@ -58,6 +60,7 @@ def write_config(
             "source": spec_of(unit.method.plugin),
             "options": dict(unit.method.options),
             "inputs": sorted(inputs[unit.label]) if inputs else [],
+            "effects": unit.method.effect_kind,
             "own": not unit.method.plugin.built_in,
             "added": unit.method.plugin.name in added,
         }
@@ -74,6 +77,7 @@ def write_config(
             "finished": inputs is not None,
             "seed": plan.seed,
             "tasks": list(tasks),
+            "rank_by": plan.rank_by,
             "methods": methods,
             "versions": {"python": platform.python_version()} | {p: version(p) for p in PACKAGES},
         },

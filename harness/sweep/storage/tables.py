@@ -12,7 +12,8 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from harness.files.folders import written_atomically
-from harness.metrics.summary import Moments
+from harness.metrics.summary import Moments, root_of
+from harness.plugins.task import describe_metric
 from harness.sweep.execution.chunk import FAILED, OK, SKIPPED, STATUSES, TIMEOUT, Chunk
 from harness.sweep.planning.plan import Plan, Unit
 from harness.sweep.storage.chunks import ChunkStore
@@ -110,7 +111,8 @@ class Tables:
                     self.inputs[unit.label].update(chunk.inputs)
                     if chunk.start >= start:
                         _add_tallies(chunk, tallies)
-            moments.add(block.values)
+            squared = [describe_metric(m, self.tasks).root_mean_square for m in self.metrics]
+            moments.add(np.where(squared, block.values**2, block.values))
             counts += np.bincount(block.statuses, minlength=len(STATUSES))
             for status, row in zip(*np.unique(block.statuses, return_index=True)):
                 firsts.setdefault(status, (start + row, block.messages[row]))
@@ -122,7 +124,11 @@ class Tables:
             rows = [(*key, *tally[key]) for key in sorted(tally)]
             self._add_part(name, number, dict(zip(sum(TALLIES[name], ()), zip(*rows))))
         each = np.ones(len(self.metrics), np.int64)
-        summary = {"metric": self.metrics, "mean": moments.mean, "sd": moments.sd, "se": moments.se}
+        mean, sd = np.where(
+            squared, root_of(abs(moments.mean), moments.sd), (moments.mean, moments.sd)
+        )
+        se = sd / np.sqrt(np.maximum(moments.count, 1))
+        summary = {"metric": self.metrics, "mean": mean, "sd": sd, "se": se}
         summary["replicates"] = moments.count
         summary["failed"] = each * (counts[FAILED] + counts[TIMEOUT])
         summary["skipped"] = each * counts[SKIPPED]
