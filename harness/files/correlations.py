@@ -6,9 +6,9 @@ from pathlib import Path
 import pandas as pd
 
 from harness.errors import InputError
-from harness.files.matching import respelled
 from harness.files.matrices import read_matrix
 from harness.model import Correlations
+from harness.model.names import respelled
 
 
 def read_correlations(

@@ -11,9 +11,11 @@ import numpy as np
 import pandas as pd
 
 from harness.errors import InputError, listing
-from harness.files.layout import MISSING, NUMBER
-from harness.files.matrices import TRUTHS, matrix_of
+from harness.files.matrices.general import read_general
+from harness.files.matrices.matrix import TRUTHS
 from harness.files.tables import (
+    MISSING,
+    NUMBER,
     Sheet,
     find_column,
     open_sheet,
@@ -189,7 +191,7 @@ def _by_source(sources: pd.Series, values: pd.Series, path: Path) -> dict:
 
 def _from_matrix(sheet: Sheet) -> EdgeList:
     """Rows cause columns. A name that heads several columns cannot be matched."""
-    matrix = matrix_of(sheet)
+    matrix = read_general(sheet)
     values, columns = matrix.numbers(), matrix.columns
     rows = matrix.rows
     if rows is None or matrix.counted:

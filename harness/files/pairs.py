@@ -1,38 +1,51 @@
-"""Tables that pair names: instruments, sets, modules and an interactome."""
+"""Tables that pair names: sets, modules and an interactome."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 from pathlib import Path
 
+import pandas as pd
+
 from harness.errors import InputError, listing
+from harness.files.edges import read_edges
 from harness.files.tables import find_column, read_table
 
 HEADINGS = {
     "gene": (
-        "gene",
-        "genes",
-        "gene_id",
-        "phenotype_id",
-        "phenotype",
-        "gene_name",
-        "symbol",
-        "trait",
+        *("gene", "genes", "gene_id", "phenotype_id", "phe_id", "molecular_trait_id"),
+        *("phenotype", "gene_name", "symbol", "trait", "pid", "lodcolumn"),
     ),
-    "variant": ("variant", "variants", "variant_id", "snp", "snps", "snp_id", "rsid", "marker"),
+    "variant": (
+        *("variant", "variants", "variant_id", "var_id"),
+        *("snp", "snps", "snp_id", "rsid", "marker"),
+    ),
     "module": ("module", "cluster"),
 }
 
 
 def read_groups(path: str | Path, key: str, member: str) -> dict[str, tuple[str, ...]]:
     """The members of each key, in the file's order. Without a header, the key comes first."""
-    table = read_table(path, HEADINGS[key] + HEADINGS[member])
-    keys, members = (find_column(table, *HEADINGS[name]) for name in (key, member))
+    return grouped(*pair_columns(pair_table(path, key, member), path, key, member), path)
+
+
+def pair_table(path: str | Path, key: str, member: str) -> pd.DataFrame:
+    return read_table(path, HEADINGS[key] + HEADINGS[member])
+
+
+def pair_columns(
+    table: pd.DataFrame, path: str | Path, key: str, member: str
+) -> tuple[pd.Series, pd.Series]:
     if not table.attrs["headed"] and table.shape[1] == 2:
-        keys, members = table.iloc[:, 0], table.iloc[:, 1]
+        return table.iloc[:, 0], table.iloc[:, 1]
+    keys, members = (find_column(table, *HEADINGS[name]) for name in (key, member))
     if keys is None or members is None:
-        found = table.columns if table.attrs["headed"] else table.iloc[0]
+        found = table.columns if table.attrs["headed"] else table.iloc[:1].to_numpy().ravel()
         raise InputError(f"{path} needs the columns {key} and {member}; it has {listing(found)}.")
+    return keys, members
+
+
+def grouped(keys: pd.Series, members: pd.Series, path: str | Path) -> dict[str, tuple[str, ...]]:
     groups: dict[str, dict[str, None]] = {}
     for name, other in zip(keys.tolist(), members.tolist()):
         if name and other:
@@ -43,7 +56,5 @@ def read_groups(path: str | Path, key: str, member: str) -> dict[str, tuple[str,
 
 
 def read_interactome(path: str | Path) -> Sequence[tuple[str, str]]:
-    from harness.files.edges import read_edges
-
     edges = read_edges(path).edges.query("called")
     return list(zip(edges["source"].tolist(), edges["target"].tolist()))

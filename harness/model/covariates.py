@@ -38,7 +38,7 @@ def coded_covariates(table: pd.DataFrame) -> Covariates:
         name, column = str(heading), _typed(column)
         if _is_identifier(name, column):
             identifiers.append(name)
-        elif _holds_labels(name, column):
+        elif column.dtype.kind != "f" or numbers_are_labels(name, column.to_numpy()):
             labels = column.astype("category").cat.remove_unused_categories()
             levels[name] = [*map(_spelled, labels.cat.categories)]
             labels = labels.cat.rename_categories(levels[name])
@@ -47,6 +47,13 @@ def coded_covariates(table: pd.DataFrame) -> Covariates:
         else:
             parts.append(column.to_frame(heading))
     return Covariates(pd.concat(parts, axis=1), levels, identifiers)
+
+
+def numbers_are_labels(heading: str, values: np.ndarray) -> bool:
+    """Two numbers give the same fit either way, so they stay as they are."""
+    column = pd.Series(values)
+    repeated = 2 < column.nunique() <= REPEATED * column.count()
+    return repeated and _headed_as_labels(heading) and _whole(column)
 
 
 def tidy_label(text: str) -> str:
@@ -79,14 +86,6 @@ def _is_identifier(name: str, column: pd.Series) -> bool:
         named = not IDENTIFIERS.isdisjoint(_words(name)[-1:])
         return named and distinct == present > 2 and _whole(column)
     return distinct > 2 and (distinct == present or (2 * distinct > present and not _factor(name)))
-
-
-def _holds_labels(name: str, column: pd.Series) -> bool:
-    """Two numbers give the same fit either way, so they stay as they are."""
-    if column.dtype.kind != "f":
-        return True
-    repeated = 2 < column.nunique() <= REPEATED * column.count()
-    return repeated and _headed_as_labels(name) and _whole(column)
 
 
 def _headed_as_labels(name: str) -> bool:

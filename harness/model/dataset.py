@@ -118,8 +118,9 @@ class Dataset:
         if instruments is not None:
             self.instruments = self._checked(instruments, variants)
         if positions is not None:
-            ready = isinstance(positions, Positions)
-            self.positions = positions if ready else Positions.from_table(positions)
+            if not isinstance(positions, Positions):
+                positions = Positions.from_table(positions)
+            self.positions = positions.reconciled(self.phenotype_names, self.variant_names)
         if interactome is not None:
             pairs = interactome.to_numpy()[:, :2] if hasattr(interactome, "iloc") else interactome
             self.interactome = tuple((str(a), str(b)) for a, b in getattr(pairs, "edges", pairs))

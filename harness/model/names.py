@@ -1,7 +1,8 @@
 """Everything is matched by name."""
 
+import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import Any, cast
 
@@ -11,6 +12,10 @@ from harness.errors import InputError, listing, unknown
 
 VARIANT_SUFFIX = "_variant"  # keeps a variant apart from a gene of the same name
 LEAST_OVERLAP = 0.2
+# featureCounts and others name a sample by the path of its alignments.
+ALIGNMENTS = re.compile(
+    r"(?:.*[/\\])?(.+?)([._]?Aligned\..*|[._]sorted|[._]markdup.*)?\.(bam|cram|sam)"
+)
 
 
 class Distinct(Sequence[str]):
@@ -89,6 +94,30 @@ def pick(names: Sequence[str], positions: np.ndarray) -> tuple[str, ...]:
     if isinstance(names, Distinct):
         return tuple(names.array.take(positions.astype(np.int64)).to_numpy(zero_copy_only=False))
     return tuple([names[position] for position in positions.tolist()])
+
+
+def respelled(names: Iterable[str], known: Iterable[str]) -> dict[str, str]:
+    """The known name that each of these stands for, where there is just one.
+
+    R turns GTEX-1 into GTEX.1 and 10_at into X10_at, an Ensembl ID may lack its version, a sample
+    may go by its BAM file, and people change the case.
+    """
+    names, known = dict.fromkeys(names), set(known)
+    found = {name: name for name in names if name in known}
+    if len(found) in (len(names), len(known)):
+        return found
+    ours, theirs = _by_key(names.keys() - known), _by_key(known - names.keys())
+    return found | {name: theirs[key] for key, name in ours.items() if key in theirs}
+
+
+def _by_key(names: Collection[str]) -> dict[str, str]:
+    """What is left of each name without those differences, unless that is left of another too."""
+    ordered = sorted(names)
+    bare = (m[1] if n.endswith("am") and (m := ALIGNMENTS.fullmatch(n)) else n for n in ordered)
+    repaired = (re.sub(r"[^\w.]", ".", name) for name in bare)
+    keys = [re.sub(r"^X(?=\d)|(?<=\d{11})\.\d+$", "", name).casefold() for name in repaired]
+    counts = Counter(keys)
+    return {key: name for key, name in zip(keys, ordered) if counts[key] == 1}
 
 
 def require_overlap(ours: Sequence[str], what: str, theirs: Sequence[str], where: str) -> None:

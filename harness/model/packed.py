@@ -14,7 +14,6 @@ CALL_VALUES = np.array([0, 1, 2, np.nan])
 _SHIFTS = np.array([0, 2, 4, 6])
 _FIELDS = np.arange(256)[:, None] >> _SHIFTS & 3
 _BYTE_CALLS = CODE_CALLS[_FIELDS].view(np.uint32).ravel()
-_BYTE_CODES = (CODE_CALLS.argsort()[_FIELDS] << _SHIFTS).sum(axis=1).astype(np.uint8)
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,13 +69,11 @@ class PackedGenotypes:
 
 def pack(calls: np.ndarray) -> np.ndarray:
     """PLINK's codes for calls laid out as `PackedGenotypes.calls` gives them."""
-    count, n = calls.shape
-    padded = np.full((count, n + -n % 4), CODE_CALLS[0], np.uint8)
-    padded[:, :n] = calls
-    quartets = padded.view(np.uint32)
-    quartets *= 0x01041040  # gathers the low two bits of each byte in the top byte
-    quartets >>= 24
-    return _BYTE_CODES.take(quartets)
+    from harness.stats.packing import pack_calls
+
+    codes = np.empty((len(calls), (calls.shape[1] + 3) // 4), np.uint8)
+    pack_calls(np.ascontiguousarray(calls).astype(np.uint8, copy=False), codes)
+    return codes
 
 
 def as_calls(values: np.ndarray) -> np.ndarray | None:

@@ -3,24 +3,29 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from harness.errors import InputError, listing
+from harness.model.chromosomes import distinct_labels, relabelled, short_name, translation
 from harness.model.names import VARIANT_SUFFIX
 
 
 @dataclass(frozen=True, eq=False)
 class Positions:
-    """A locus per name, in base pairs. A variant starts and ends at its position."""
+    """Loci in base pairs. A variant starts and ends at its position.
+
+    A name is listed once for each of its loci, as a gene on both X and Y is.
+    """
 
     names: tuple[str, ...]
     chromosomes: np.ndarray  # text; empty where the locus is unknown
     starts: np.ndarray
     ends: np.ndarray
+    genetic: bool = False  # from a map in centimorgans, each of which counts as a million bases
 
     @classmethod
     def from_table(cls, table: Any) -> Positions:
@@ -33,23 +38,30 @@ class Positions:
         names = tuple(map(str, table["name"]))
         return cls(names, chromosomes, np.minimum(starts, ends), np.maximum(starts, ends))
 
-    @cached_property
-    def _index(self) -> dict[str, int]:
-        return {name: row for row, name in enumerate(self.names)}
-
     def of(self, names: Sequence[str]) -> Positions:
-        """The loci of these names, in their order."""
+        """A locus for each of these names, in their order: its first, if it has several."""
         if names == self.names:
             return self
-        find = self._index.get
+        find = self._first.get
         found = [find(name, find(name.removesuffix(VARIANT_SUFFIX), -1)) for name in names]
         rows = np.array(found, dtype=np.int64)
         chromosomes = np.where(rows >= 0, self.chromosomes[rows], "")
         return Positions(tuple(names), chromosomes, self.starts[rows], self.ends[rows])
 
+    def reconciled(self, genes: Sequence[str], variants: Sequence[str]) -> Positions:
+        """With one name for each chromosome, however the genes' and variants' files spell it."""
+        short = {label: short_name(label) for label in distinct_labels(self.chromosomes)}
+        positions = self._renamed(short)
+        numbered = {label.isdecimal() for label in short.values() if label}
+        if not (genes and variants and len(numbered) > 1):
+            return positions
+        sides = (distinct_labels(positions.of(names).chromosomes) for names in (genes, variants))
+        return positions._renamed(translation(*sides))
+
     def cis(self, genes: Sequence[str], variants: Sequence[str], window: int) -> list[np.ndarray]:
-        """For each gene, the ascending indices of the variants within `window` of its body."""
-        gene_loci, variant_loci = self.of(genes), self.of(variants)
+        """For each gene, the ascending indices of the variants within `window` of any locus."""
+        gene_of, gene_loci = self._every_locus(genes)
+        variant_of, variant_loci = self._every_locus(variants)
         for loci, what in ((gene_loci, "genes"), (variant_loci, "variants")):
             if (loci.chromosomes == "").all():
                 raise InputError(
@@ -60,9 +72,48 @@ class Positions:
         for chromosome in np.setdiff1d(gene_loci.chromosomes, [""]):
             members = np.flatnonzero(variant_loci.chromosomes == chromosome)
             members = members[np.argsort(variant_loci.starts[members], kind="stable")]
-            starts = variant_loci.starts[members]
-            for gene in np.flatnonzero(gene_loci.chromosomes == chromosome):
-                low = np.searchsorted(starts, gene_loci.starts[gene] - window)
-                high = np.searchsorted(starts, gene_loci.ends[gene] + window, side="right")
-                near[gene] = np.sort(members[low:high])
+            starts, members = variant_loci.starts[members], variant_of[members]
+            for locus in np.flatnonzero(gene_loci.chromosomes == chromosome):
+                low = np.searchsorted(starts, gene_loci.starts[locus] - window)
+                high = np.searchsorted(starts, gene_loci.ends[locus] + window, side="right")
+                gene, found = gene_of[locus], members[low:high]
+                near[gene] = np.union1d(near[gene], found) if self._further else np.sort(found)
         return near
+
+    @cached_property
+    def _first(self) -> dict[str, int]:
+        """The row of each name's first locus in the genome, whatever the order of the rows."""
+        first = dict(zip(self.names, range(len(self.names))))
+        if len(first) < len(self.names):
+            order = np.lexsort((self.starts, self.chromosomes, self.chromosomes == ""))
+            first = {self.names[row]: row for row in order[::-1].tolist()}
+        return first
+
+    @cached_property
+    def _further(self) -> dict[str, list[int]]:
+        """The other rows of the names that have several."""
+        further: dict[str, list[int]] = {}
+        if len(self._first) < len(self.names):
+            for row, name in enumerate(self.names):
+                if row != self._first[name]:
+                    further.setdefault(name, []).append(row)
+        return further
+
+    def _every_locus(self, names: Sequence[str]) -> tuple[np.ndarray, Positions]:
+        """Which of these names each locus belongs to, and the loci."""
+        owners, loci = np.arange(len(names)), self.of(names)
+        if not self._further:
+            return owners, loci
+        more = [(k, row) for k, name in enumerate(names) for row in self._further.get(name, ())]
+        others, rows = np.array(more, np.int64).reshape(-1, 2).T
+        return np.concatenate([owners, others]), Positions(
+            (*names, *(self.names[row] for row in rows)),
+            np.concatenate([loci.chromosomes, self.chromosomes[rows]]),
+            np.concatenate([loci.starts, self.starts[rows]]),
+            np.concatenate([loci.ends, self.ends[rows]]),
+        )
+
+    def _renamed(self, names: dict[str, str]) -> Positions:
+        if all(old == new for old, new in names.items()):
+            return self
+        return replace(self, chromosomes=relabelled(self.chromosomes, names))

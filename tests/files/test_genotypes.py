@@ -84,10 +84,10 @@ def test_written_bed_reads_back(bed):
         ("geno.bed", lambda text: text[:-9], "geno.bed has 7,134 bytes"),
         ("geno.bed", lambda text: b"chr1" + text, "geno.bed is not a"),
         ("geno.bim", lambda text: text.split(b"\n", 1)[1], "139 variants of geno.bim"),
-        ("geno.bim", lambda text: text[:-5], "geno.bim must have six"),
+        ("geno.bim", lambda text: text[:-5], "geno.bim must have 6"),
         ("geno.fam", lambda text: text.split(b"\n", 1)[1], "202 samples of geno.fam"),
         ("geno.fam", lambda text: text.split(b"\n", 9)[9], "194 samples of geno.fam"),
-        ("geno.fam", lambda text: b"", "geno.fam must have six"),
+        ("geno.fam", lambda text: b"", "geno.fam must have 6"),
     ],
 )
 def test_damaged_file_sets_are_refused_by_name(bed, name, damage, message):
@@ -120,7 +120,7 @@ def test_vcf_with_phases_half_calls_haploids_and_several_alleles():
     records = "1 5 . A C,G . . . GT 0|1 2/2 1/2\nX 6 rs2 T C . . . GT:DS 1:2 ./1:1 0/1:1\n"
     found = read_text("x.vcf", VCF_HEADER + records + "\n")
     assert found.variants == ("1:5:A:C", "1:5:A:G", "rs2")
-    np.testing.assert_array_equal(found.values.unpack().T, [[1, 0, 1], [0, 2, 1], [2, np.nan, 1]])
+    np.testing.assert_array_equal(found.values.unpack().T, [[1, 0, 1], [0, 2, 1], [2, 1, 1]])
     dosages = read_text("y.vcf", VCF_HEADER + "1 5 rs1 A C . . . DS 0.25 . 2\n")
     np.testing.assert_array_equal(dosages.values.T, [[0.25, np.nan, 2]])
     with pytest.raises(InputError, match=r"z.vcf is truncated or malformed at the record after X"):

@@ -2,56 +2,31 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
 
 import numpy as np
-import pyarrow as pa
-from pyarrow import csv
 
 from harness.errors import InputError
 from harness.files.folders import written_atomically
-from harness.files.genotypes.contents import (
-    Genotypes,
-    placed_variants,
-    plink_outcome,
-    plink_samples,
-    plink_sex,
-)
+from harness.files.genotypes.contents import Genotypes, assembled
+from harness.files.genotypes.lists import companion, read_people, read_sites
 from harness.model import Dataset, PackedGenotypes
-from harness.model.alleles import NO_ALLELE
 from harness.model.packed import as_calls
 
 MAGIC = b"\x6c\x1b\x01"
-TEXT, LABEL = pa.string(), pa.dictionary(pa.int32(), pa.string())
-BIM = {"chromosome": LABEL, "name": TEXT, "centimorgans": None, "position": pa.float64()}
-BIM |= {"counted": LABEL, "other": LABEL}
-FAM = {"family": TEXT, "person": TEXT, "father": None, "mother": None, "sex": TEXT, "status": TEXT}
 
 
 def read_bed(file: Path) -> Genotypes:
     """`file` is any of the three."""
-    if file.suffix.lower() not in (".bed", ".bim", ".fam"):
-        raise InputError(f"{file} is compressed. Unpack it, with the rest of its PLINK file set.")
-    bed, bim, fam = (file.with_suffix(suffix) for suffix in (".bed", ".bim", ".fam"))
-    if absent := [path for path in (bed, bim, fam) if not path.is_file()]:
-        raise InputError(f"{absent[0]} is missing: a .bed, a .bim and a .fam file go together.")
+    bed, bim, fam = (companion(file, ending) for ending in (".bed", ".bim", ".fam"))
+    if bed.suffix != ".bed":
+        raise InputError(f"{bed} is compressed. Unpack it, so that it can be mapped into memory.")
     with bed.open("rb") as stream:
         if stream.read(len(MAGIC)) != MAGIC:
             raise InputError(f"{bed} is not a variant-major PLINK file, as --make-bed writes.")
-    loci, people = _read_columns(bim, BIM), _read_columns(fam, FAM)
-    codes = _mapped(bed, len(loci), len(people))
-
-    families, persons, status = (people[key].to_pylist() for key in ("family", "person", "status"))
-    samples, aliases = plink_samples(fam, families, persons)
-    alleles = _labels(object, loci["counted"], loci["other"])
-    chromosomes = _labels(str, loci["chromosome"])[:, 0]
-    bases = loci["position"].to_numpy().astype(np.int64)
-    positions = placed_variants(bim, loci["name"].combine_chunks(), chromosomes, bases, alleles)
-    values = PackedGenotypes.whole(codes, len(samples))
-    outcome, sex = plink_outcome(status), plink_sex(people["sex"].to_pylist())
-    return Genotypes(values, samples, positions.names, alleles, positions, outcome, aliases, sex)
+    (sites, _), people = read_sites(bim), read_people(fam)
+    codes = _mapped(bed, len(sites.bases), len(people.names))
+    return assembled(bim, PackedGenotypes.whole(codes, len(people.names)), people, sites)
 
 
 def write_bed(data: Dataset, file: Path) -> None:
@@ -73,12 +48,16 @@ def write_bed(data: Dataset, file: Path) -> None:
         bases = (loci.starts * known).tolist()
     alleles = [["A", "B"]] * count if data.alleles is None else data.alleles.tolist()
     status = [-9] * data.n if data.group is None else (1 + data.group).tolist()
+    sexes = [0] * data.n if data.sex is None else np.nan_to_num(data.sex).astype(int).tolist()
     lines = {
         ".bim": (
             f"{chromosome}\t{name}\t0\t{base}\t{counted}\t{other}\n"
             for chromosome, name, base, (counted, other) in zip(chromosomes, names, bases, alleles)
         ),
-        ".fam": (f"{name} {name} 0 0 0 {code}\n" for name, code in zip(data.sample_names, status)),
+        ".fam": (
+            f"{name} {name} 0 0 {sex} {code}\n"
+            for name, sex, code in zip(data.sample_names, sexes, status)
+        ),
     }
     with written_atomically(file) as partial, partial.open("wb") as stream:
         stream.write(MAGIC)
@@ -104,33 +83,3 @@ def _mapped(bed: Path, count: int, n: int) -> np.ndarray:
         if padding.min() != padding.max():
             raise InputError(f"{bed} holds calls for more than the {n:,} samples of {fam}.")
     return codes
-
-
-def _read_columns(file: Path, types: Mapping[str, Any]) -> Any:
-    """Six columns, between any white space. Those without a type are skipped."""
-    text = file.read_bytes()
-    if b" " in text or text.count(b"\t", 0, text.find(b"\n")) != len(types) - 1:
-        text = b"\n".join(b"\t".join(line.split()) for line in text.splitlines())
-    wanted = {name: kind for name, kind in types.items() if kind is not None}
-    try:
-        return csv.read_csv(
-            pa.BufferReader(text),
-            csv.ReadOptions(column_names=list(types), use_threads=False),
-            csv.ParseOptions(delimiter="\t", quote_char=False),
-            csv.ConvertOptions(column_types=wanted, include_columns=list(wanted), null_values=[]),
-        )
-    except pa.ArrowInvalid as error:
-        raise InputError(
-            f"{file} must have six columns ({', '.join(types)}) and no header: {error}"
-        ) from None
-
-
-def _labels(dtype: type, *columns: Any) -> np.ndarray:
-    """Columns with few distinct values. PLINK 2 writes a full stop where 1.9 writes 0."""
-    labels: list[str] = []
-    codes = np.empty((len(columns[0]), len(columns)), np.int64)
-    for place, column in enumerate(columns):
-        encoded = column.combine_chunks()
-        codes[:, place] = encoded.indices.to_numpy() + len(labels)
-        labels += [NO_ALLELE if label == "." else label for label in encoded.dictionary.to_pylist()]
-    return np.array(labels, dtype).take(codes)

@@ -2,72 +2,152 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
 
 from harness.errors import InputError, listing
-from harness.limits import require_memory
+from harness.limits import MOST_BYTES
 from harness.model import PackedGenotypes, Positions
-from harness.model.names import Distinct, repeats, unique_names
-from harness.model.packed import CALL_VALUES, pack
+from harness.model.names import Distinct, pick, repeats, unique_names
+from harness.model.packed import CALL_VALUES, as_calls, pack
+from harness.text import counted
+
+Values = PackedGenotypes | np.ndarray  # samples in rows; floats only if the file has dosages
+STATUS, SEX = "PHENOTYPE", "SEX"
+SEXES = {"1": "1", "m": "1", "male": "1", "2": "2", "f": "2", "female": "2"}
+NO_VALUE = ("", "-9", "na", "nan", "none")
+SLACK = 0.01  # by which rounding may take a dosage below 0 or above 2
+
+
+class People(NamedTuple):
+    """A file's samples, and what it says of them."""
+
+    names: tuple[str, ...]
+    aliases: tuple[str, ...] | None = None  # the names' other spelling: FID_IID, or IID
+    traits: Mapping[str, Sequence[str]] = {}  # in PLINK's codes; empty where unknown
+
+
+class Sites(NamedTuple):
+    """A file's variants, as it lists them."""
+
+    names: Any  # a list or an Arrow array, in which "." is no name
+    chromosomes: np.ndarray
+    bases: np.ndarray
+    alleles: np.ndarray  # a row per variant: the counted allele and the other, or NO_ALLELE
 
 
 @dataclass(frozen=True, eq=False)
 class Genotypes:
-    values: PackedGenotypes | np.ndarray  # samples in rows; floats only if the file has dosages
-    samples: tuple[str, ...]
+    values: Values
+    people: People
     variants: tuple[str, ...]
-    alleles: np.ndarray  # a row per variant: the counted allele and the other, or NO_ALLELE
+    alleles: np.ndarray
     positions: Positions | None = None
-    outcome: np.ndarray | None = None  # 1 for a case, 0 for a control, NaN where unknown
-    aliases: tuple[str, ...] | None = None  # the samples' other spelling: FID_IID, or IID
-    sex: np.ndarray | None = None  # 1 male, 2 female, NaN where unknown; None if no one's is known
+    notes: tuple[str, ...] = ()
+
+    @property
+    def samples(self) -> tuple[str, ...]:
+        return self.people.names
+
+    @property
+    def outcome(self) -> np.ndarray | None:
+        """1 for a case, 0 for a control, NaN where unknown. None if the trait is not a status."""
+        codes = self.people.traits.get(STATUS, ())
+        if not is_status(codes):
+            return None
+        return np.array([{"2": 1.0, "1": 0.0}.get(code, np.nan) for code in codes])
+
+    @property
+    def sex(self) -> np.ndarray | None:
+        """1 for a male, 2 for a female, NaN where unknown. None if no one's is known."""
+        codes = self.people.traits.get(SEX, ())
+        return np.array([float(code or "nan") for code in codes]) if any(codes) else None
+
+    def take(self, rows: np.ndarray) -> Genotypes:
+        traits = {name: pick(labels, rows) for name, labels in self.people.traits.items()}
+        values = _part(self.values, rows, slice(None))
+        return replace(self, values=values, people=People(pick(self.samples, rows), None, traits))
+
+    def select(self, columns: np.ndarray) -> Genotypes:
+        return replace(
+            self,
+            values=_part(self.values, slice(None), columns),
+            variants=pick(self.variants, columns),
+            alleles=self.alleles[columns],
+        )
 
 
-def plink_samples(
-    file: Path, families: Sequence[str], people: Sequence[str]
-) -> tuple[tuple[str, ...], tuple[str, ...] | None]:
-    """Names and aliases. A sample goes by its IID, unless families share those."""
-    full = tuple(f"{family}_{person}" for family, person in zip(families, people))
-    if len(set(people)) == len(people):
-        return tuple(people), full
-    return distinct(file, full, "sample"), None
+def _part(values: Values, rows: np.ndarray | slice, columns: np.ndarray | slice) -> Values:
+    if isinstance(values, PackedGenotypes):
+        return values.take(rows, columns)
+    return values[rows][:, columns]
 
 
-def plink_outcome(status: Sequence[str]) -> np.ndarray | None:
-    """2 is a case, 1 a control, and 0 or -9 unknown. None for a trait that is not a status."""
-    meanings = {"2": 1.0, "1": 0.0} | dict.fromkeys(("0", "-9", "na", "nan", "none"), np.nan)
-    codes = [code.lower().removesuffix(".0") for code in status]
-    if not {"1", "2"} <= set(codes) <= set(meanings):
-        return None
-    return np.array([meanings[code] for code in codes])
+def is_status(codes: Sequence[str]) -> bool:
+    """In PLINK's files, 2 is a case, 1 a control, and 0 unknown."""
+    return {"1", "2"} <= set(codes) <= {"1", "2", "0", ""}
 
 
-def plink_sex(codes: Sequence[str]) -> np.ndarray | None:
-    meanings = {"1": 1.0, "m": 1.0, "male": 1.0, "2": 2.0, "f": 2.0, "female": 2.0}
-    sex = np.array([meanings.get(code.lower(), np.nan) for code in codes])
-    return None if np.isnan(sex).all() else sex
+def plink_people(file: Path, columns: Mapping[str, Sequence[str]]) -> People:
+    """From columns headed as in PLINK. A sample goes by its IID, unless families share those."""
+    traits = {
+        name: ["" if cell.lower() in NO_VALUE else cell.removesuffix(".0") for cell in cells]
+        for name, cells in columns.items()
+        if name not in ("FID", "IID", "SID", "PAT", "MAT", SEX)
+    }
+    if STATUS not in traits and len(found := [*filter(is_status, traits.values())]) == 1:
+        traits[STATUS] = found[0]
+    if SEX in columns:
+        traits[SEX] = [SEXES.get(cell.lower(), "") for cell in columns[SEX]]
+    if "FID" not in columns:
+        return People(distinct(file, columns["IID"], "sample"), None, traits)
+    full = tuple(f"{family}_{own}" for family, own in zip(columns["FID"], columns["IID"]))
+    if len(set(columns["IID"])) == len(full):
+        return People(tuple(columns["IID"]), full, traits)
+    return People(distinct(file, full, "sample"), None, traits)
 
 
-def placed_variants(
-    file: Path, names: Any, chromosomes: np.ndarray, bases: np.ndarray, alleles: np.ndarray
-) -> Positions:
-    """The variants' loci. One with no name of its own is called CHROMOSOME:POSITION:REF:ALT."""
-    array = pa.array(names, pa.string())
-    if _may_repeat(pa.concat_arrays([array, pa.array(["."])])):
-        texts = array.to_pylist()
-        nameless = {".", *repeats(texts)}
-        texts = [
-            f"{chromosome}:{base}:{other}:{counted}" if name in nameless else name
-            for name, chromosome, base, (counted, other) in zip(texts, chromosomes, bases, alleles)
-        ]
-        array = pa.array(distinct(file, texts, "variant"))
-    return Positions(unique_names(Distinct(array), "variant"), chromosomes, bases, bases)
+def sites_of(loci: Sequence[tuple[str, str, int, str, str]]) -> Sites:
+    """From each variant's name, chromosome, position, counted allele and other allele."""
+    names, chromosomes, bases, *alleles = zip(*loci)
+    return Sites(names, np.array(chromosomes), np.array(bases), np.array(alleles, object).T)
+
+
+def assembled(
+    file: Path, values: Values, people: People, sites: Sites, notes: Sequence[str] = ()
+) -> Genotypes:
+    names = pa.array(sites.names, pa.string())
+    if _may_repeat(pa.concat_arrays([names, pa.array(["."])])):
+        names = pa.array(distinct(file, _told_apart(names.to_pylist(), sites, values), "variant"))
+    variants = unique_names(Distinct(names), "variant")
+    positions = Positions(variants, sites.chromosomes, sites.bases, sites.bases)
+    return Genotypes(values, people, variants, sites.alleles, positions, tuple(notes))
+
+
+def _told_apart(names: list[str], sites: Sites, values: Values) -> list[str]:
+    """A variant without a name of its own is called CHROMOSOME:POSITION:REF:ALT.
+
+    Of the alleles that share a site's ID, the one that varies most keeps it.
+    """
+    shared, groups = {".", *repeats(names)}, defaultdict(list)
+    for column, name in enumerate(names):
+        if name in shared:
+            groups[name].append(column)
+    for name, columns in groups.items():
+        loci = [f"{sites.chromosomes[column]}:{sites.bases[column]}" for column in columns]
+        for column, locus, (allele, other) in zip(columns, loci, sites.alleles[columns]):
+            names[column] = f"{locus}:{other}:{allele}"
+        if name != "." and len({*loci}) == 1 and len({names[c] for c in columns}) == len(columns):
+            own = _part(values, slice(None), np.array(columns))
+            counts = np.ma.masked_invalid(own.unpack() if isinstance(own, PackedGenotypes) else own)
+            names[columns[counts.var(axis=0).argmax()]] = name
+    return names
 
 
 def _may_repeat(texts: Any) -> bool:
@@ -88,16 +168,53 @@ def distinct(file: Path, names: Sequence[str], what: str) -> tuple[str, ...]:
     return tuple(names)
 
 
-def stacked(file: Path, rows: list[np.ndarray], by_sample: bool) -> PackedGenotypes | np.ndarray:
-    """Join rows of calls (bytes) or dosages (floats), each of one variant or of one sample."""
-    if not rows or not len(rows[0]):
-        raise InputError(f"{file} holds no genotypes.")
-    if any(row.dtype != np.uint8 for row in rows):
-        require_memory(8 * len(rows) * len(rows[0]), f"{file}, which holds dosages,")
-        values = np.array([CALL_VALUES[row] if row.dtype == np.uint8 else row for row in rows])
-        return values if by_sample else values.T
-    if by_sample:
-        parts = [pack(np.array(rows[i : i + 64]).T) for i in range(0, len(rows), 64)]
-        return PackedGenotypes.whole(np.concatenate(parts, axis=1), len(rows))
-    parts = [pack(np.array(rows[i : i + 256])) for i in range(0, len(rows), 256)]
-    return PackedGenotypes.whole(np.concatenate(parts), len(rows[0]))
+def left_out(file: Path, count: int, reason: str) -> list[str]:
+    """The note on sites that were not read, if there are any."""
+    return [f"Left out {counted(count, 'site')} of {file} {reason}."] if count else []
+
+
+def calls_or_dosages(counts: np.ndarray) -> np.ndarray:
+    """Copies of an allele as bytes, if they are all whole."""
+    if len(outside := counts[(counts < -SLACK) | (counts > 2 + SLACK)]):
+        raise ValueError(f"a genotype must be from 0 to 2, or NA, not {outside[0]:g}")
+    calls = as_calls(counts)
+    return counts if calls is None else calls
+
+
+def require_room(file: Path, samples: int, variants: int) -> None:
+    """Calls are kept at two bits each, but dosages take eight bytes."""
+    if 8 * samples * variants > MOST_BYTES:
+        raise InputError(
+            f"{file} holds dosages of {samples:,} samples at {variants:,} variants or more, which "
+            f"need over {MOST_BYTES // 2**30} GB. Keep the variants that you need with "
+            "plink2 --extract, or round the dosages to calls with plink2 --make-bed."
+        )
+
+
+class Rows:
+    """Gathers calls (bytes) or dosages (floats), a variant or a sample at a time."""
+
+    def __init__(self, file: Path, by_sample: bool = False) -> None:
+        self.file, self.by_sample = file, by_sample
+        self.rows: list[np.ndarray] = []
+        self.dosages = False
+
+    def append(self, row: np.ndarray) -> None:
+        self.rows.append(row)
+        self.dosages = self.dosages or row.dtype != np.uint8
+        if self.dosages:
+            shape = len(self.rows), len(row)
+            require_room(self.file, *(shape if self.by_sample else shape[::-1]))
+
+    def stacked(self) -> Values:
+        rows = self.rows
+        if not rows or not len(rows[0]):
+            raise InputError(f"{self.file} holds no genotypes.")
+        if self.dosages:
+            floats = [CALL_VALUES[row] if row.dtype == np.uint8 else row for row in rows]
+            return np.array(floats, float) if self.by_sample else np.array(floats, float).T
+        if self.by_sample:
+            parts = [pack(np.array(rows[i : i + 64]).T) for i in range(0, len(rows), 64)]
+            return PackedGenotypes.whole(np.concatenate(parts, axis=1), len(rows))
+        parts = [pack(np.array(rows[i : i + 256])) for i in range(0, len(rows), 256)]
+        return PackedGenotypes.whole(np.concatenate(parts), len(rows[0]))

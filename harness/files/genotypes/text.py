@@ -1,8 +1,8 @@
 """PLINK's text exports: .raw, with a line per sample, and .traw, with a line per variant."""
 
-import gzip
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -10,54 +10,52 @@ import numpy as np
 from harness.errors import InputError
 from harness.files.genotypes.contents import (
     Genotypes,
+    People,
+    Rows,
+    Sites,
+    Values,
+    assembled,
+    calls_or_dosages,
     distinct,
-    placed_variants,
-    plink_outcome,
-    plink_samples,
-    plink_sex,
-    stacked,
+    plink_people,
 )
+from harness.files.genotypes.lists import FAM
+from harness.files.tables import opened
 from harness.model.alleles import NO_ALLELE
-from harness.model.packed import NO_CALL, as_calls
+from harness.model.packed import NO_CALL
 
-RAW = ("FID", "IID", "PAT", "MAT", "SEX", "PHENOTYPE")
+RAW = FAM
 TRAW = ("CHR", "SNP", "(C)M", "POS", "COUNTED", "ALT")
 RAW_COLUMN = re.compile(r"(.+)_([^_(]+)(?:\(/(.+)\))?")  # rs1_A, or rs1_A(/G) with include-alt
 DIGITS = bytes.maketrans(b"012N" + bytes(range(4)), bytes([0, 1, 2, NO_CALL]) + b"????")
 
 
 def read_raw(file: Path) -> Genotypes:
-    columns, (families, people, *_, sex, status), rows = _read(file, RAW)
-    # --recode AD follows each variant with a dominance column.
-    additive = [i for i, column in enumerate(columns) if not column.endswith("_HET")]
-    if len(additive) < len(columns):
-        columns, rows = [columns[i] for i in additive], [row[additive] for row in rows]
+    columns, labels, values = _read(file, RAW)
     parts = []
     for column in columns:
         if not (match := RAW_COLUMN.fullmatch(column)):
             raise InputError(f"{file} has a column '{column}'; PLINK names them VARIANT_ALLELE.")
         parts.append(match.groups(NO_ALLELE))
-    variants = distinct(file, [part[0] for part in parts], "variant")
-    alleles = np.array([part[1:] for part in parts], object)
-    samples, aliases = plink_samples(file, families, people)
-    values = stacked(file, rows, by_sample=True)
-    outcome = plink_outcome(status)
-    return Genotypes(values, samples, variants, alleles, None, outcome, aliases, plink_sex(sex))
+    names, alleles = tuple(part[0] for part in parts), np.array([p[1:] for p in parts], object)
+    found = Genotypes(values, plink_people(file, dict(zip(RAW, labels))), names, alleles)
+    # --recode AD follows each variant with a dominance column.
+    if (dominance := alleles[:, 0] == "HET").any():
+        found = found.select(np.flatnonzero(~dominance))
+    return replace(found, variants=distinct(file, found.variants, "variant"))
 
 
 def read_traw(file: Path) -> Genotypes:
-    columns, (chromosomes, names, _, bases, counted, other), rows = _read(file, TRAW)
-    alleles = np.array([counted, other], object).T
+    columns, (chromosomes, names, _, bases, *alleles), values = _read(file, TRAW)
     try:
-        starts = np.array(bases, float).astype(np.int64)
-    except ValueError as error:
+        starts = np.array([int(float(base)) for base in bases], np.int64)
+    except (ValueError, OverflowError) as error:
         raise InputError(f"{file} must hold positions under POS: {error}") from None
-    positions = placed_variants(file, names, np.array(chromosomes), starts, alleles)
     full = distinct(file, columns, "sample")
-    people = tuple(map(_person, full))
-    samples, aliases = (people, full) if len(set(people)) == len(full) else (full, None)
-    values = stacked(file, rows, by_sample=False)
-    return Genotypes(values, samples, positions.names, alleles, positions, None, aliases)
+    own = tuple(map(_person, full))
+    people = People(own, full) if len(set(own)) == len(full) else People(full)
+    sites = Sites(names, np.array(chromosomes), starts, np.array(alleles, object).T)
+    return assembled(file, values, people, sites)
 
 
 def _person(name: str) -> str:
@@ -66,16 +64,14 @@ def _person(name: str) -> str:
     return half if name == f"{half}_{half}" else name.split("_", 1)[-1]
 
 
-def _read(
-    file: Path, fixed: tuple[str, ...]
-) -> tuple[list[str], list[tuple[str, ...]], list[np.ndarray]]:
+def _read(file: Path, fixed: tuple[str, ...]) -> tuple[list[str], list[tuple[str, ...]], Values]:
     """The header past the fixed columns, those columns, and the rest of each line as numbers."""
-    lines = _lines(file)
+    lines = numbered_lines(file)
     header = next(lines, (0, b""))[1].decode("utf-8-sig").removeprefix("#").split()
     if tuple(name.upper() for name in header[: len(fixed)]) != fixed:
         raise InputError(f"{file} must start with PLINK's header: {' '.join(fixed)}.")
     count = len(header) - len(fixed)
-    labels, rows = [], []
+    labels, rows = [], Rows(file, by_sample=fixed == RAW)
     for number, line in lines:
         *fields, rest = line.split(None, len(fixed))
         try:
@@ -86,13 +82,11 @@ def _read(
             raise InputError(f"{file}, line {number}: {len(row):,} genotypes, not {count:,}.")
         labels.append([field.decode() for field in fields])
         rows.append(row)
-    if not rows or not count:
-        raise InputError(f"{file} holds no genotypes.")
-    return header[len(fixed) :], list(zip(*labels)), rows
+    return header[len(fixed) :], list(zip(*labels)), rows.stacked()
 
 
-def _lines(file: Path) -> Iterator[tuple[int, bytes]]:
-    with gzip.open(file) if file.suffix.lower() == ".gz" else file.open("rb") as stream:
+def numbered_lines(file: Path) -> Iterator[tuple[int, bytes]]:
+    with opened(file) as stream:
         for number, line in enumerate(stream, 1):
             if line := line.strip():
                 yield number, line
@@ -104,8 +98,4 @@ def _numbers(text: bytes) -> np.ndarray:
     calls = np.frombuffer(short[::2].translate(DIGITS), np.uint8)
     if calls.max(initial=0) <= NO_CALL and not short[1::2].translate(None, b" \t"):
         return calls
-    values = np.array(text.decode().replace("NA", "nan").split(), float)
-    if len(outside := values[(values < 0) | (values > 2)]):
-        raise ValueError(f"a genotype must be from 0 to 2, or NA, not {outside[0]:g}")
-    exact = as_calls(values)
-    return values if exact is None else exact
+    return calls_or_dosages(np.array(text.decode().replace("NA", "nan").split(), float))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -12,7 +12,7 @@ import numpy as np
 
 from harness.errors import InputError, listing
 from harness.files.matrices import Matrix
-from harness.model.names import unique_names
+from harness.model.names import respelled, unique_names
 
 SAMPLE_NAME = re.compile(
     r"(S|Sam|Sample|Subject|Patient|Ind|Donor|Mouse)[ _.-]?\d+|(HG|NA)\d{5}|GSM\d+|[SE]RR\d+|"
@@ -24,6 +24,9 @@ FEATURE_NAME = re.compile(
     r"Y[A-P][LR]\d{3}[CW]|(chr)?\w\w?[:_]\d+[:_][ACGT]+[:_].+",
     re.IGNORECASE,
 )
+# Public accessions, which outweigh a heading.
+SAMPLE_ACCESSION = re.compile(r"(HG|NA)\d{5}|GSM\d+|[SE]RR\d+|(GTEX|TCGA)[.-].+")
+FEATURE_ACCESSION = re.compile(r"ENS[A-Z]*\d+(\.\d+)?|FBgn\d+|ILMN_\d+|.+_at|(rs|cg)\d{4,}")
 FEWEST_SHARED = 4
 
 Names = tuple[str, ...]
@@ -78,13 +81,20 @@ def orient(
         rows, columns = (len(respelled(side, names)) for side in _sides(matrices[key]))
         return _either(rows > 1 and not matrices[key].counted, columns > 1)
 
+    # UCSC Xena and QTLtools head the column of the genes' names `sample`, after the row beside it.
+    for key, matrix in matrices.items():
+        if matrix.samples_in_rows and matrix.rows and not (matrix.plink or matrix.traits):
+            turned = _mostly(SAMPLE_ACCESSION, matrix.columns)
+            turned = turned or _mostly(FEATURE_ACCESSION, matrix.rows)
+            if (stated is None or key != next(iter(ways))) and (turned or by_overlap(key) is False):
+                ways[key] = False
     for clue in (by_mention, by_overlap, lambda key: _by_looks(matrices[key]), by_overlap):
         for key in ways:
             ways[key] = clue(key) if ways[key] is None else ways[key]
     for key, matrix in matrices.items():
         if ways[key] is None and stated is None:
             rows, columns = (f"{len(side):,} ({listing(side, 3)})" for side in _sides(matrix))
-            unmatched = " No other file has the names of just one side." * (len(ways) > 1)
+            unmatched = " No other file has the names of just one side." if len(ways) > 1 else ""
             raise InputError(
                 f"Cannot tell whether the samples of {matrix.path} are its rows, {rows}, or its "
                 f"columns, {columns}.{unmatched} Give --samples-in rows or --samples-in columns."
@@ -107,44 +117,22 @@ def _either(rows: bool, columns: bool) -> bool | None:
     return None if rows == columns else rows
 
 
+def _mostly(pattern: re.Pattern[str], names: Names) -> bool:
+    return 2 * sum(bool(pattern.fullmatch(name)) for name in names[:200]) > len(names[:200])
+
+
 def _by_looks(matrix: Matrix) -> bool | None:
     """By the style of the names, or by variables of different types side by side."""
-
-    def mostly(pattern: re.Pattern[str], names: Names) -> bool:
-        return 2 * sum(bool(pattern.fullmatch(name)) for name in names[:200]) > len(names[:200])
-
     rows, columns = _sides(matrix)
     way = _either(
-        mostly(SAMPLE_NAME, rows) or mostly(FEATURE_NAME, columns) or matrix.counted,
-        mostly(SAMPLE_NAME, columns) or mostly(FEATURE_NAME, rows),
+        _mostly(SAMPLE_NAME, rows) or _mostly(FEATURE_NAME, columns) or matrix.counted,
+        _mostly(SAMPLE_NAME, columns) or _mostly(FEATURE_NAME, rows),
     )
     if way is not None:
         return way
     whole = np.nan_to_num(matrix.values[:500, :500]) % 1 == 0
     columns_typed, rows_typed = (whole.all(axis).any() and whole.shape[axis] > 7 for axis in (0, 1))
     return _either(bool(columns_typed), bool(rows_typed))
-
-
-def respelled(names: Iterable[str], known: Iterable[str]) -> dict[str, str]:
-    """The known name that each of these stands for, where there is just one.
-
-    R turns GTEX-1 into GTEX.1 and 10_at into X10_at, an Ensembl ID may lack its version, and
-    people change the case.
-    """
-    names, known = dict.fromkeys(names), set(known)
-    found = {name: name for name in names if name in known}
-    if len(found) in (len(names), len(known)):
-        return found
-    ours, theirs = _by_key(names.keys() - known), _by_key(known - names.keys())
-    return found | {name: theirs[key] for key, name in ours.items() if key in theirs}
-
-
-def _by_key(names: Collection[str]) -> dict[str, str]:
-    ordered = sorted(names)
-    repaired = (re.sub(r"[^\w.]", ".", name) for name in ordered)
-    keys = [re.sub(r"^X(?=\d)|(?<=\d{11})\.\d+$", "", name).casefold() for name in repaired]
-    counts = Counter(keys)
-    return {key: name for key, name in zip(keys, ordered) if counts[key] == 1}
 
 
 def sample_names(table: Matrix, named: set[str]) -> Names | None:
@@ -158,7 +146,7 @@ def match_samples(
     files: Sequence[tuple[Path, Names | None, int]], notes: list[str]
 ) -> tuple[Names | None, list[np.ndarray]]:
     """From each file's sample names and count: the shared samples, and their rows in each."""
-    counts = ", ".join(f"{path} has {count:,}" for path, _, count in files)
+    counts = ", ".join(dict.fromkeys(f"{path} has {count:,}" for path, _, count in files))
     named = [(path, unique_names(own, f"sample (in {path})")) for path, own, _ in files if own]
     if not named:
         if len({count for *_, count in files}) > 1:
@@ -185,7 +173,7 @@ def match_samples(
         rows.append({spelling[name]: row for row, name in enumerate(own) if name in spelling})
         shared = tuple(name for name in shared if name in rows[-1])
     indices = [np.array([row[name] for name in shared], dtype=np.int64) for row in rows]
-    if others:
+    if len({path for path, _ in named}) > 1:
         notes.append(f"Matched {len(shared):,} samples by name: {counts}.")
     for (path, own), used in zip(named, indices):
         if len(used) < len(own):

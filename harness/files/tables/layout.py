@@ -6,8 +6,6 @@ from collections import Counter
 from dataclasses import dataclass
 from statistics import median_high
 
-from harness.errors import InputError
-
 SPACE = " "  # stands for any run of blanks
 LAST_ROWS = 10  # of the lines looked at; they show the table's width
 NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d+)?")
@@ -15,6 +13,7 @@ DECIMAL_COMMA = re.compile(r"[+-]?\d+,\d+([eE][+-]?\d+)?")
 MAYBE_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")
 QUOTED = re.compile(r'"[^"]*"')
 REMARK = re.compile(r"[\"']?(#|!|```|sep=)")
+MARKED_HEADINGS = ("#chr", "#chrom", "#fid", "#iid")  # of BED and PLINK files; never remarks
 MISSING = (
     *("", ".", "./.", ".|.", "?", "NA", "na", "N/A", "n/a", "#N/A", "<NA>"),
     *("NaN", "nan", "NAN", "-nan", "null", "NULL", "None"),
@@ -29,32 +28,44 @@ class Layout:
     rows: list[list[str]]  # the first few, from there on
 
 
-def find_layout(lines: list[str]) -> Layout:
-    content = [line for line in lines if line.strip(" \t,;") and not REMARK.match(line)]
-    if not content:
-        raise InputError("it holds no table")
-    separator = _separator(content[-LAST_ROWS:])
+def find_layout(lines: list[str], start: int | None = None) -> Layout | None:
+    """None if the lines hold no table. `start` is the line of its first row, if that is known."""
+    last = [line for line in lines if line.strip(" \t,;") and not REMARK.match(line)][-LAST_ROWS:]
+    if not last:
+        return None
+    separator = _separator(last)
     rows = [fields(line, separator) for line in lines]
-    last = [fields(line, separator) for line in content[-LAST_ROWS:]]
-    width = median_high(map(_filled, last))
-    widest = max(map(len, last))
-    start = next(
-        number
-        for number, row in enumerate(rows)
-        if _filled(row) >= max(width, 1)
-        and not REMARK.match(lines[number])
-        and (separator != SPACE or len(row) <= widest)
-    )
-    # Above a row with numbers, R's header is one field short, and a BED file's starts with #.
-    if start and any(map(NUMBER.fullmatch, rows[start])):
-        above, line = rows[start - 1], lines[start - 1].lstrip('"')
-        if line.startswith("#") and not line.startswith("##"):
-            start -= _filled(above) == _filled(rows[start]) > 1
-        elif not REMARK.match(line):
-            start -= any(above) and _filled(above) == _filled(rows[start]) - 1
-    rows = [row for row in rows[start:] if any(row)]
+    if start is None:
+        start = _first_row(lines, rows, [fields(line, separator) for line in last], separator)
+    if start is None or not (rows := [row for row in rows[start:] if any(row)]):
+        return None
     rows[0][0] = rows[0][0].removeprefix("#").strip()
     return Layout(separator, _decimal(rows, separator), start, rows)
+
+
+def _first_row(
+    lines: list[str], rows: list[list[str]], last: list[list[str]], separator: str
+) -> int | None:
+    """The first line that is as wide as the last ones. Those above it are titles and remarks."""
+    width, widest = max(median_high(map(_filled, last)), 1), max(map(len, last))
+    for start, (line, row) in enumerate(zip(lines, rows)):
+        fits = _filled(row) >= width and (separator != SPACE or len(row) <= widest)
+        if fits and not REMARK.match(line):
+            if start and _heads(lines[start - 1].lstrip('"'), rows[start - 1], row):
+                return start - 1
+            return start
+    return None
+
+
+def _heads(line: str, above: list[str], row: list[str]) -> bool:
+    """Above a row with numbers, a header may start with #, and R's is one field short."""
+    if above and above[0].lower() in MARKED_HEADINGS:
+        return True
+    if not any(map(NUMBER.fullmatch, row)):
+        return False
+    if line.startswith("#") and not line.startswith("##"):
+        return _filled(above) == _filled(row) > 1
+    return not REMARK.match(line) and any(above) and _filled(above) == _filled(row) - 1
 
 
 def fields(line: str, separator: str) -> list[str]:

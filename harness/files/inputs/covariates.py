@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 import pandas as pd
 
 from harness.errors import InputError, listing
-from harness.files.layout import MISSING
+from harness.files.tables import MISSING
 from harness.model.covariates import coded_covariates
 
 
