@@ -23,9 +23,7 @@ class Fit(NamedTuple):
     divergence: np.ndarray  # this sweep's Kullback-Leibler terms
     moments: np.ndarray  # this sweep's posterior second moments
     idle: np.ndarray  # the last effect stayed absent, so the next would see the same residual
-
-
-class Effect(NamedTuple):
+    # The rest have a layer for each effect.
     explained: np.ndarray  # the products of its fitted values
     priors: np.ndarray
     alphas: np.ndarray
@@ -33,10 +31,11 @@ class Effect(NamedTuple):
 
 
 @kernel
-def update_effect(traits: np.ndarray, fit: Fit, effect: Effect) -> np.ndarray:
+def update_effect(traits: np.ndarray, fit: Fit, effect: int) -> np.ndarray:
     """Return one effect to each trait's residual and refit it. Returns the traits that keep it."""
-    n, allowed, varying, noise, unexplained, divergence, moments, idle = fit
-    explained, priors, alphas, means = effect
+    n, allowed, varying, noise, unexplained, divergence, moments, idle = fit[:8]
+    explained, priors = fit.explained[effect], fit.priors[effect]
+    alphas, means = fit.alphas[effect], fit.means[effect]
     count = len(varying)
     gaps, live = np.empty(count), np.zeros(len(traits), np.bool_)
     for slot, trait in enumerate(traits):

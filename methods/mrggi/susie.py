@@ -9,7 +9,7 @@ import numpy as np
 
 from harness.stats.correlation import standardised
 
-from .single_effect import Effect, Fit, update_effect
+from .single_effect import Fit, update_effect
 
 MOST_EFFECTS = 10
 MOST_SWEEPS = 100
@@ -50,13 +50,13 @@ def susie(
     elbo, sweeps = np.full(len(traits), -np.inf), np.zeros(len(traits), np.int64)
     running = np.flatnonzero(squares > 0)
 
+    divergence, moments = np.zeros((2, len(traits)))
+    idle, layers = np.zeros(len(traits), bool), (explained, priors, alphas, means)
+    fit = Fit(n, allowed, varying, noise, unexplained, divergence, moments, idle, *layers)
     for sweep in range(1, MOST_SWEEPS + 1):
-        divergence, moments = np.zeros((2, len(traits)))
-        idle = np.zeros(len(traits), bool)
-        fit = Fit(n, allowed, varying, noise, unexplained, divergence, moments, idle)
+        divergence[:] = moments[:] = idle[:] = 0
         for effect in range(effects.max()):
-            one = Effect(explained[effect], priors[effect], alphas[effect], means[effect])
-            live = update_effect(running[effects[running] > effect], fit, one)
+            live = update_effect(running[effects[running] > effect], fit, effect)
             if len(live):
                 fitted = means[effect, live] @ units
                 explained[effect, live] = products = fitted @ units.T

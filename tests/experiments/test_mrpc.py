@@ -9,6 +9,28 @@ from harness.experiments.mrpc.cells import CELL, cells_of, claim_lead_throughout
 from harness.experiments.robustness import VIOLATIONS, add_figures
 
 REPLICATES = 200
+# As in docs/reproductions/mrpc.md, which rests on 1,000 replicates.
+VERDICTS = {
+    "MRPC's median recall is above 0.82, over all nine graphs": "differs",
+    "MRPC's median precision is above 0.82, over all nine graphs": "holds",
+    "MRPC's median recall is above 0.82, without the complex graph": "holds",
+    "MRPC's median precision is above 0.82, without the complex graph": "holds",
+    "By those medians MRPC leads, then mmhc, pc, findr and CIT": "differs",
+    "QPSO comes between mmhc and pc": "illustrative",
+    "Default pc beats conservative pc": "holds",
+    "MRPC beats pc and mmhc throughout the complex graph": "differs",
+    "findr has the lowest type I error, and MRPC is close": "holds",
+    "mmhc and pc have a higher type I error, but mostly under 0.05": "holds",
+    "Run times relative to MRPC's": "not testable",
+    "MRPC beats pc and mmhc with mixed signal too": "differs",
+    "With outliers, robust MRPC far outdoes pc and mmhc": "differs",
+    "With a known skeleton, findr and CIT almost never beat MRPC": "differs",
+    "In GEUVADIS, rs479844 acts on AP5B1 through OVOL1, and most edges have bootstrap support": (
+        "not testable"
+    ),
+    "Principal components of the whole expression matrix change no graph": "not testable",
+    "The mediation graphs of GEUVADIS replicate in GTEx": "not testable",
+}
 MINE = """
 import numpy as np
 
@@ -56,7 +78,7 @@ def test_one_lost_cell_refutes_a_lead_throughout(precision, verdict):
 def test_every_item_is_made_and_takes_an_added_method(cli):
     Path("mine.py").write_text(MINE)
     flags = "--quick", "--add", "./mine.py:first_pair", "--jobs", 1, "--no-tracking", "--out", "out"
-    assert cli("reproduce", "mrpc", "replicates=3", "first_pair.edges=1", *flags)[0] == 0
+    assert cli("reproduce", "mrpc", "replicates=30", "first_pair.edges=1", *flags)[0] == 0
     figures = {file.stem for file in Path("out/figures").glob("*.png")}
     assert figures == {"figure4", "type1", "mixed_signal", "outliers", "known_skeleton"}
     tables = list(Path("out/tables").glob("*.tex"))
@@ -69,8 +91,7 @@ def test_every_item_is_made_and_takes_an_added_method(cli):
     assert cells[["mrpc", "findr", "QPSO-like", "cit"]].tolist() == [108, 96, 84, 72]
 
     claims = pd.read_csv("out/claims.csv")
-    counts = claims["verdict"].replace("differs", "holds").value_counts().to_dict()
-    assert counts == {"holds": 12, "not testable": 4, "illustrative": 1}
+    assert dict(zip(claims["claim"], claims["verdict"])) == VERDICTS
     assert claims["note"].str.contains("mendelbench infer").sum() == 3
     assert claims.query("verdict != 'not testable'")["note"].str.contains("Holds if|must").all()
 
