@@ -24,3 +24,4 @@ options:
   inverse_normal: {default: false, preparation: true, help: turn phenotypes into normal quantiles}
   all_variants: {default: false, preparation: true, help: "keep every variant, and not only instruments or lead cis variants"}
   cis_window: {default: 1000000, preparation: true, min: 0, help: "bases around a gene in which to find its lead variant"}
+  ancestry: {default: auto, type: int, words: [auto, none], min: 0, max: 100, preparation: true, help: "principal components of the genotypes to adjust for; auto takes the significant ones"}

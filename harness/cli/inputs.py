@@ -44,6 +44,12 @@ def declare_inputs(parser: ArgumentParser) -> None:
     flag("--inverse-normal", action="store_true", help="turn phenotypes into normal quantiles")
     flag("--all-variants", action="store_true", help="keep more than each gene's lead cis variant")
     flag("--cis-window", type=int, default=10**6, metavar="BASES", help="for lead variants (1 Mb)")
+    flag(
+        "--ancestry",
+        default="auto",
+        metavar="auto|none|K",
+        help="principal components of the genotypes to adjust for (auto: the significant ones)",
+    )
 
 
 def filled(kind: Any, arguments: Namespace, **others: Any) -> Any:

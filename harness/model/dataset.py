@@ -52,6 +52,8 @@ class Dataset:
     adjusted_for: int = 0  # degrees of freedom spent on covariates already regressed out
     group_inflation: float = 1.0  # the factor by which those raise a group difference's variance
     snps: bool = True  # false where the variants are other discrete variables, which need no QC
+    genome: Dataset | None = None  # the genotypes before some were chosen, until prepared
+    ancestry_components: int | None = None  # how many preparation has added; None until it looks
 
     _rows: np.ndarray  # a row per variant, unless those are packed, and then per phenotype
 
@@ -197,6 +199,7 @@ class Dataset:
         """These samples, given as a mask or as indices, which may repeat."""
         rows = np.arange(self.n)[samples]
         fields: dict[str, Any] = {"sample_names": pick(self.sample_names, rows)}
+        fields["genome"] = self.genome and self.genome.take(rows)
         for key in ("group", "sex", "covariates", "library_sizes"):
             if (values := getattr(self, key)) is not None:
                 fields[key] = _frozen(values[rows])
@@ -219,6 +222,11 @@ class Dataset:
             fields["all_genes"] = Dataset.from_columns(self.phenotypes.T, (), self.phenotype_names)
         if self.alleles is not None:
             fields["alleles"] = self.alleles[variants]
+        if self.ancestry_components is None and self.genome is None and len(variants) < split:
+            calls = self._rows[: split if self.packed is None else 0]
+            fields["genome"] = Dataset.from_columns(
+                calls, self.variant_names, (), packed=self.packed
+            )
         if self.instruments is not None:
             kept = set(fields["variant_names"])
             fields["instruments"] = {

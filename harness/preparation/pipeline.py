@@ -5,10 +5,11 @@ from __future__ import annotations
 from dataclasses import dataclass
 from functools import lru_cache
 
-from harness.errors import InputError, Unsuitable
+from harness.errors import InputError
 from harness.model import Correlations, Dataset
 from harness.model.dataset import checked_scale
 from harness.preparation import steps
+from harness.preparation.ancestry import component_count, with_ancestry
 from harness.preparation.expression import on_log_scale
 from harness.preparation.requirements import Requirements
 from harness.preparation.suitability import is_packed_cohort
@@ -22,9 +23,11 @@ class Preparation:
     inverse_normal: bool = False
     cis_window: int = steps.CIS_WINDOW
     all_variants: bool = False
+    ancestry: str | int | None = "auto"
 
     def __post_init__(self) -> None:
         checked_scale(self.scale)
+        component_count(self.ancestry)
         if self.cis_window < 0:
             raise InputError("--cis-window cannot be negative.")
 
@@ -36,6 +39,7 @@ class Preparation:
         if isinstance(data, Correlations):
             return data
         data = steps.complete_covariates(data, notes)
+        data = with_ancestry(data, notes, component_count(self.ancestry))
         data = on_log_scale(data, notes, self.scale)
         return (
             steps.inverse_normal(data, notes) if self.inverse_normal and not data.ranked else data
@@ -55,9 +59,12 @@ class Preparation:
         if not (method.accepts("duplicate", "genotypes") or self.all_variants):
             data = steps.merge_twins(data, notes)
         if data.covariates is not None and "covariates" not in method.inputs:
-            if not data.phenotype_names or method.task == "markers":
-                raise Unsuitable("This method cannot adjust for covariates.")
-            data = steps.regress_out(data, notes, genotypes and not method.discrete_genotypes)
+            if data.phenotype_names and method.task != "markers":
+                return steps.regress_out(data, notes, genotypes and not method.discrete_genotypes)
+            notes.append(
+                "Covariates cannot be regressed out of cases and controls, so the method has to "
+                "adjust for them itself. It gets them as data.covariates."
+            )
         return data
 
 

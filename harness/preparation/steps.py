@@ -8,6 +8,7 @@ from harness.errors import InputError, Unsuitable, listing
 from harness.model.dataset import Dataset
 from harness.model.names import pick
 from harness.preparation.columns import with_values
+from harness.stats.basis import centred_basis
 from harness.stats.columns import column_flaws
 from harness.stats.imputation import mean_filled
 from harness.stats.tails import correlation_p
@@ -66,11 +67,11 @@ def complete_covariates(data: Dataset, notes: list[str]) -> Dataset:
 def regress_out(data: Dataset, notes: list[str], genotypes: bool) -> Dataset:
     """Remove what the covariates explain. Means stay, and so does the difference between groups."""
     assert data.covariates is not None
-    basis = _basis(data.covariates)
+    basis = centred_basis(data.covariates)
     spent, group = basis.shape[1], data.group
     if data.effective_n - spent < 5:
         raise Unsuitable(f"{spent:,} covariates leave too little of {data.n:,} samples to test.")
-    if group is not None and _basis(np.column_stack([basis, group])).shape[1] == spent:
+    if group is not None and centred_basis(np.column_stack([basis, group])).shape[1] == spent:
         raise Unsuitable("The covariates determine the group, so its effect cannot be told apart.")
     genotypes = genotypes and bool(data.variant_names)
     adjusted = with_values(
@@ -99,7 +100,7 @@ def lead_variants(data: Dataset, notes: list[str], window: int = CIS_WINDOW) -> 
     """
     assert data.positions is not None
     windows = data.positions.cis(data.phenotype_names, data.variant_names, window)
-    basis = _basis(np.empty((data.n, 0)) if data.covariates is None else data.covariates)
+    basis = centred_basis(np.empty((data.n, 0)) if data.covariates is None else data.covariates)
     freedom = data.effective_n - 2 - basis.shape[1]
     traits = _directions(data.phenotypes.T, basis)
     near = np.unique(np.concatenate(windows))
@@ -167,14 +168,6 @@ def merge_twins(data: Dataset, notes: list[str]) -> Dataset:
     }
     kept = (name for name in data.names if name not in first)
     return data.replace(instruments=instruments).select(kept)
-
-
-def _basis(covariates: np.ndarray) -> np.ndarray:
-    """Orthonormal columns that span the centred covariates, whatever their units."""
-    varying = covariates[:, np.ptp(covariates, axis=0) > 0] if covariates.size else covariates
-    centred = varying - varying.mean(axis=0)
-    vectors, sizes, _ = np.linalg.svd(centred / np.linalg.norm(centred, axis=0), False)
-    return vectors[:, sizes > 1e-8]
 
 
 def _residuals(variables: np.ndarray, basis: np.ndarray, group: np.ndarray | None) -> np.ndarray:

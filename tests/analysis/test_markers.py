@@ -154,8 +154,6 @@ def test_a_users_predictor_meets_no_missing_call_and_its_options_are_its_own(sim
 
 def test_python_refuses_what_the_command_refuses(simulated):
     data = simulated[0]
-    with pytest.raises(harness.InputError, match="cannot adjust for covariates"):
-        harness.evaluate_markers("tie", data.replace(covariates=np.arange(data.n)[:, None] / 9))
     with pytest.raises(harness.InputError, match="must be a harness"):
         harness.evaluate_markers("tie", data, second_cohort="other.bed")
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from harness.errors import InputError
 from harness.files.inputs.annotations import Annotations, Groups, names_in
-from harness.files.inputs.columns import all_genes, chosen_columns
+from harness.files.inputs.columns import all_genes, chosen_columns, whole_genome
 from harness.files.inputs.flags import Inputs
 from harness.files.inputs.study import Study
 from harness.model import Dataset
@@ -59,6 +59,8 @@ def read_inputs(
     )
     if (table := study.tables.get("phenotypes")) and (inputs.only or sets):
         data.all_genes = all_genes(table, data)
+    if inputs.only or sets:
+        data.genome = whole_genome(study, data)
     annotations.note_unplaced(data)
     if group is not None and (unknown := np.isnan(group)).any():
         notes.append(f"Left out {unknown.sum():,} samples that are in neither group.")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -80,6 +81,18 @@ def all_genes(table: Matrix, data: Dataset) -> Dataset | None:
     if len(genes.columns) == len(data.phenotype_names):
         return None
     return Dataset.from_columns(genes.values.T, (), genes.columns)
+
+
+def whole_genome(study: Study, data: Dataset) -> Dataset | None:
+    """If the data have only some of the file's variants, all of them: they show ancestry."""
+    used, table, cohort = len(data.variant_names), study.tables.get("genotypes"), study.cohort
+    if table and used < len(table.columns) and data.variant_names:
+        with suppress(InputError):  # the columns that were not chosen need not be genotypes
+            table = genotypes_of(table, [], chosen=False)
+            return Dataset.from_columns(table.values.T, table.columns, ())
+    if cohort and used < len(cohort.variants):
+        return Dataset(genotypes=cohort.values, variant_names=cohort.variants)
+    return None
 
 
 def _split(

@@ -1,0 +1,215 @@
+"""Principal components of ancestry as covariates, and the names of relatives and duplicates."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from harness.association.sex import HAPLOID, on_chromosomes
+from harness.errors import InputError, Unsuitable, listing
+from harness.model import Dataset
+from harness.model.names import numbered, pick
+from harness.model.packed import CALL_VALUES
+from harness.stats.kinship import SAME, Pairs, close_pairs
+from harness.stats.structure import FEWEST_VARIANTS, Components, components, pruned, spread_out
+from harness.text import counted
+
+MOST_VARIANTS = 30_000  # evenly spaced; a denser panel adds mostly linked variants
+MOST_SAMPLES = 4_000  # that define the components; the others are projected onto them
+MOST_ASKED = 100
+SURVEYED = 1_000  # samples in which to judge each variant's frequency
+CALL_RATE, LEAST_VARIANCE = 0.9, 0.045  # the latter is an allele frequency of 2.3% in a diploid
+KINSHIP_VARIANTS = 4_000
+LARGE_FAMILY = 10  # a sample with more close relatives is part of a population
+KNOWN = 0.99  # the share of a component that the covariates explain, if it is among them already
+BLOCK = 1_000
+
+
+def component_count(setting: str | int | None) -> int | None:
+    """The number of components that `--ancestry` asks for, or None for the significant ones."""
+    text = str(setting).lower()
+    if text not in ("auto", "none") and not (text.isdecimal() and int(text) <= MOST_ASKED):
+        raise InputError(
+            f"--ancestry must be auto, none or a number of components up to {MOST_ASKED}, "
+            f"not {setting!r}."
+        )
+    return None if text == "auto" else 0 if text == "none" else int(text)
+
+
+def with_ancestry(data: Dataset, notes: list[str], count: int | None) -> Dataset:
+    """Add `count` components to the covariates, or else as many as are significant."""
+    if data.ancestry_components or (data.ancestry_components == 0 and not count):
+        return data
+    genome = data.genome.replace(positions=data.positions, snps=data.snps) if data.genome else data
+    data = data.replace(genome=None, ancestry_components=0)
+    if count == 0:
+        return data
+    panel = Panel(genome)
+    if (found := int(panel.unlinked.sum())) < max(FEWEST_VARIANTS, 2 * (count or 0)):
+        if count:
+            raise Unsuitable(
+                f"--ancestry {count} needs {max(FEWEST_VARIANTS, 2 * count)} or more common, "
+                f"unlinked variants from across the genome. These data have {found}."
+            )
+        return data
+    unlinked = panel.rows[panel.unlinked]
+    pairs = close_pairs(_values(genome, unlinked[spread_out(found, KINSHIP_VARIANTS)]))
+    copies = _copies(data, pairs)
+    _name_pairs(data, pairs, copies, notes)
+    reference = _unrelated(data.n, pairs)
+    if count and 2 * count > len(reference):
+        raise Unsuitable(
+            f"--ancestry {count} is too many for {len(reference):,} unrelated samples."
+        )
+    scores, used = panel.scores(reference, count)
+    if len(kept := np.setdiff1d(np.arange(data.n), pairs.second[copies])) < data.n:
+        data, scores = data.take(kept), scores[kept]
+    if not scores.shape[1]:
+        return data
+    return _with_covariates(data, (scores - scores.mean(axis=0)) / scores.std(axis=0), used, notes)
+
+
+class Panel:
+    """Common, well-called autosomal variants from across the genome, in its order."""
+
+    def __init__(self, genome: Dataset) -> None:
+        self.genome = genome
+        self.rows, self.unlinked = np.empty(0, np.int64), np.empty(0, bool)
+        if len(genome.variant_names) < FEWEST_VARIANTS or not genome.snps or genome.n < 10:
+            return
+        rows = np.flatnonzero(~on_chromosomes(genome, HAPLOID))
+        if genome.positions is not None:
+            loci = genome.positions.of(genome.variant_names)
+            rows = rows[np.lexsort((loci.starts[rows], loci.chromosomes[rows]))]
+        if not len(rows):
+            return
+        samples = spread_out(genome.n, SURVEYED)
+        share = _usable(_values(genome, rows[spread_out(len(rows), BLOCK)], samples)).mean()
+        rows = rows[spread_out(len(rows), round(MOST_VARIANTS / max(share, 0.05)))]
+        parts = []
+        for part in _blocks(rows):
+            values = _values(genome, part, samples)
+            usable = _usable(values)
+            parts.append((part[usable], _standardised(values[usable], slice(None))))
+        self.rows, surveyed = map(np.concatenate, zip(*parts))
+        self.unlinked = pruned(surveyed)
+
+    def scores(self, reference: np.ndarray, count: int | None) -> tuple[np.ndarray, int]:
+        """Every sample's scores on the reference samples' components, and the variants used."""
+        if len(reference) < 10:
+            return np.empty((self.genome.n, 0)), int(self.unlinked.sum())
+        genotypes = np.empty((len(self.rows), len(reference)), np.float32)
+        for part, block in zip(_blocks(self.rows), _blocks(genotypes)):
+            block[:] = _standardised(_values(self.genome, part, reference), slice(None))
+        found = components(genotypes, self.unlinked, count)
+        return self._projected(found, reference), len(found.variants)
+
+    def _projected(self, found: Components, reference: np.ndarray) -> np.ndarray:
+        scores = np.zeros((self.genome.n, found.scores.shape[1]))
+        if scores.size and len(reference) < len(scores):
+            for part, weights in zip(_blocks(self.rows[found.variants]), _blocks(found.weights)):
+                scores += _standardised(_values(self.genome, part), reference).T @ weights
+        scores[reference] = found.scores
+        return scores
+
+
+def _blocks(array: np.ndarray) -> list[np.ndarray]:
+    return [array[first : first + BLOCK] for first in range(0, len(array), BLOCK)]
+
+
+def _values(genome: Dataset, rows: np.ndarray, samples: np.ndarray | None = None) -> np.ndarray:
+    """A row for each of these variants, in single precision."""
+    chosen = slice(None) if samples is None else samples
+    if genome.packed is None:
+        return np.ascontiguousarray(genome.columns[rows][:, chosen], np.float32)
+    return CALL_VALUES.astype(np.float32).take(genome.packed.take(chosen, rows).calls())
+
+
+def _centred(values: np.ndarray, reference: np.ndarray | slice) -> np.ndarray:
+    """Less each variant's mean in the reference samples. A missing call becomes zero."""
+    missing = np.isnan(values)
+    values = np.where(missing, 0, values)
+    called = np.maximum((~missing[:, reference]).sum(axis=1, dtype=np.float32), 1)
+    values -= (values[:, reference].sum(axis=1) / called)[:, None]
+    values[missing] = 0
+    return values
+
+
+def _variances(centred: np.ndarray) -> np.ndarray:
+    return np.einsum("ij,ij->i", centred, centred) / centred.shape[1]
+
+
+def _standardised(values: np.ndarray, reference: np.ndarray | slice) -> np.ndarray:
+    centred = _centred(values, reference)
+    centred /= np.sqrt(np.maximum(_variances(centred[:, reference]), LEAST_VARIANCE))[:, None]
+    return centred
+
+
+def _usable(values: np.ndarray) -> np.ndarray:
+    """Where most calls are missing everywhere, the better half of the variants has to do."""
+    called = 1 - np.isnan(values).mean(axis=1)
+    common = _variances(_centred(values, slice(None))) >= LEAST_VARIANCE
+    return common & (called >= min(CALL_RATE, np.median(called)))
+
+
+def _copies(data: Dataset, pairs: Pairs) -> np.ndarray:
+    """Which pairs are one record twice, and not twins or an individual that was measured again."""
+    copies = pairs.relatedness >= SAME
+    for row in np.flatnonzero(copies):
+        both = [pairs.first[row], pairs.second[row]]
+        records = [values[both] for values in (data.phenotypes, data.group) if values is not None]
+        copies[row] = all(np.array_equal(a, b, equal_nan=True) for a, b in records)
+    return copies
+
+
+def _name_pairs(data: Dataset, pairs: Pairs, copies: np.ndarray, notes: list[str]) -> None:
+    first, second = (pick(data.sample_names, rows) for rows in pairs[:2])
+    if copies.any():
+        left_out = {second[k]: first[k] for k in np.flatnonzero(copies)[::-1]}
+        names = listing((f"{b} repeats {a}" for b, a in reversed(left_out.items())), 20)
+        notes.append(f"Left out {counted(len(left_out), 'duplicated sample')}: {names}.")
+    stays = ~np.isin(pairs[:2], pairs.second[copies]).any(axis=0)
+    same = pairs.relatedness >= SAME
+    for chosen, what in (
+        (same, "samples with the same genotypes but different measurements"),
+        (~same, "close relatives"),
+    ):
+        if len(rows := np.flatnonzero(chosen & stays)):
+            names = listing((f"{first[k]} and {second[k]}" for k in rows), 20)
+            notes.append(
+                f"Found {counted(len(rows), 'pair')} of {what}, which the tests treat as "
+                f"independent: {names}."
+            )
+
+
+def _unrelated(n: int, pairs: Pairs) -> np.ndarray:
+    """The samples that define the components. A few relatives would make one of their own."""
+    kept = np.ones(n, bool)
+    same = pairs.relatedness >= SAME
+    kept[pairs.second[same]] = False
+    relatives = np.array(pairs[:2])[:, kept[pairs.first] & kept[pairs.second]]
+    few = np.bincount(relatives.ravel(), minlength=n) <= LARGE_FAMILY
+    for first, second in relatives[:, few[relatives].all(axis=0)].T:
+        kept[second] &= not kept[first]
+    return np.flatnonzero(kept)[spread_out(int(kept.sum()), MOST_SAMPLES)]
+
+
+def _with_covariates(data: Dataset, scores: np.ndarray, used: int, notes: list[str]) -> Dataset:
+    given = np.empty((data.n, 0)) if data.covariates is None else data.covariates
+    design = np.column_stack([np.ones(data.n), given])
+    new = np.var(scores - design @ np.linalg.lstsq(design, scores)[0], axis=0) > 1 - KNOWN
+    found = f"{counted(scores.shape[1], 'principal component')} of ancestry"
+    if not new.any():
+        notes.append(f"The covariates already hold the {found} that the genotypes show.")
+        return data
+    names = pick(numbered("ancestry", scores.shape[1]), np.flatnonzero(new))
+    notes.append(
+        f"Found {found} in {used:,} unlinked variants, and added {listing(names)} to the "
+        "covariates. To change this, give --ancestry none or a number."
+    )
+    covariates = np.column_stack([given, scores[:, new]])
+    covariates.setflags(write=False)
+    return data.replace(
+        covariates=covariates,
+        covariate_names=data.covariate_names + names,
+        ancestry_components=len(names),
+    )
