@@ -66,20 +66,6 @@ def family_score(score: Score, y: int, parents: np.ndarray, size: int, work: np.
 
 
 @kernel
-def network_score(score: Score, dag: np.ndarray) -> float:
-    count = len(dag)
-    parents, work = np.empty(count, np.int64), np.empty((count, count))
-    total = 0.0
-    for y in range(count):
-        size = 0
-        for x in range(count):
-            parents[size] = x
-            size += dag[x, y]
-        total += family_score(score, y, parents, size, work)
-    return total
-
-
-@kernel
 def _marginal_likelihood(
     products: np.ndarray, n: int, mean_size: float, precision_size: float, prior: np.ndarray
 ) -> Score:

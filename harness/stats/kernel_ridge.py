@@ -31,14 +31,6 @@ class Fit(NamedTuple):
         return np.exp(-self.gamma * distances) @ self.weights
 
 
-class Samples(NamedTuple):
-    points: np.ndarray
-    labels: np.ndarray
-    folds: np.ndarray
-    counts: np.ndarray  # this and the mean of the labels, as ±1, are per point
-    means: np.ndarray
-
-
 def tuned_fit(distances: np.ndarray, points: np.ndarray, labels: np.ndarray, variables: int) -> Fit:
     """The best fit on the grid; of equals, the most penalised and then the smoothest.
 
@@ -68,7 +60,6 @@ def cross_validated(
     """A fit for each penalty, but any too small to outweigh the kernel's rounding errors."""
     counts = np.bincount(points).astype(float)
     means = np.bincount(points, 2.0 * labels - 1) / counts
-    samples = Samples(points, labels, folds, counts, means)
     similarity, fits = np.exp(-gamma * distances), []
     for penalty in PENALTIES:
         system = similarity.copy()
@@ -77,25 +68,31 @@ def cross_validated(
         if not failed:
             weights = dpotrs(factor, means, lower=True)[0]
             inverse = dpotri(factor, lower=True, overwrite_c=True)[0].T
-            auc, scores = _folds(inverse, weights, penalty, samples)
+            auc, scores = _folds(inverse, weights, penalty, points, labels, folds)
             fits.append(Fit(gamma, penalty, weights, auc, scores))
     return fits
 
 
 @kernel
 def _folds(
-    inverse: np.ndarray, weights: np.ndarray, penalty: float, samples: Samples
+    inverse: np.ndarray,
+    weights: np.ndarray,
+    penalty: float,
+    points: np.ndarray,
+    labels: np.ndarray,
+    folds: np.ndarray,
 ) -> tuple[float, np.ndarray]:
     """With B the inverse over unmerged samples, a fold f's residuals solve B[f, f] r = (B y)[f].
 
     Here that system is merged by point too. Only the upper triangle of `inverse` is read.
     """
-    points, labels, folds, counts, means = samples
-    n, size, count = len(points), len(counts), folds.max() + 1
-    held, sums = np.zeros((count, size)), np.zeros((count, size))
+    n, size, count = len(points), len(weights), folds.max() + 1
+    held, sums = np.zeros((2, count + 1, size))  # the last row is over all folds
     for i in range(n):
-        held[folds[i], points[i]] += 1
-        sums[folds[i], points[i]] += 2.0 * labels[i] - 1
+        for fold in (folds[i], count):
+            held[fold, points[i]] += 1
+            sums[fold, points[i]] += 2.0 * labels[i] - 1
+    counts = held[count]
     scores, predicted, members = np.empty(n), np.empty(size), np.empty(size, np.int64)
     fold_scores, fold_labels, total = np.empty(n), np.empty(n, np.bool_), 0.0
     for fold in range(count):
@@ -109,7 +106,7 @@ def _folds(
             for b in range(a, k):
                 system[a, b] = inverse[p, members[b]] / (counts[p] * counts[members[b]])
             system[a, a] += (1 / held[fold, p] - 1 / counts[p]) / penalty
-            surplus = sums[fold, p] / held[fold, p] - means[p]
+            surplus = sums[fold, p] / held[fold, p] - sums[count, p] / counts[p]
             system[a, k] = weights[p] / counts[p] + surplus / penalty
         _solve(system)
         for a in range(k):

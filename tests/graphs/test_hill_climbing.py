@@ -6,8 +6,9 @@ from hypothesis import strategies as st
 
 from harness.graphs.hill_climbing import hill_climb, restart_climb
 from harness.graphs.paths import reachable
-from harness.stats.family_scores import bge_score, bic_score, deal_score, network_score
+from harness.stats.family_scores import bge_score, bic_score, deal_score
 from harness.stats.least_squares import cross_products
+from tests.graphs.scores import network_score
 
 SCORES = {
     "bge": lambda products, n: bge_score(products, n, 1.0, 3.0),

@@ -6,7 +6,8 @@ from scipy.special import stdtr
 import harness
 from harness.graphs.paths import reachable
 from harness.stats.correlation import pearson
-from harness.stats.family_scores import bic_score, network_score
+from harness.stats.family_scores import bic_score
+from tests.graphs.scores import network_score
 from tests.methods.test_constraint import cases, data_of, marks  # noqa: F401
 
 

@@ -13,7 +13,8 @@ from harness.methods.orientation.neo import common_anchor_fits, orthogonal_ancho
 from harness.methods.orientation.qtlnet import fit_family, genome_of
 from harness.model import Positions
 from harness.stats.correlation import pearson
-from harness.stats.family_scores import bic_score, network_score
+from harness.stats.family_scores import bic_score
+from tests.graphs.scores import network_score
 
 METHODS = ["qpso", "neo", "qdg", "qtlnet"]
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 import re
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
@@ -153,7 +152,8 @@ def _count_shared_gaps(
             )
             while gaps:
                 others = gaps & (gaps - np.uint64(1))  # all but the lowest bit
-                lacking[count] = sample_at[64 * word + math.frexp(float(gaps - others))[1] - 1]
+                exponent = (np.float64(gaps - others).view(np.int64) >> 52) - 1023
+                lacking[count] = sample_at[64 * word + exponent]
                 gaps, count = others, count + 1
         for a in range(count):
             for b in range(count):
