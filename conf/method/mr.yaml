@@ -4,6 +4,7 @@ task: network
 colour: blue
 effects: total
 needs: [phenotypes, genotypes, instruments]
+uses: [prior]
 tolerates: [constant, duplicate]
 example: [topology=random, topology.genes=8]
 options:

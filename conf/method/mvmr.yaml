@@ -1,8 +1,9 @@
 _target_: harness.methods.instrumental.mvmr.mvmr
 summary: Multivariable Mendelian randomisation of each gene on all the others that have instruments
 task: network
-colour: teal
+colour: magenta
 needs: [phenotypes, genotypes, instruments]
+uses: [prior]
 tolerates: [constant, duplicate_genotypes]
 example: [topology=random, topology.genes=8]
 options:

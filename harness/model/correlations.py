@@ -49,7 +49,9 @@ class Correlations(Dataset):
         wanted = locate(dict.fromkeys(names), self.names, "column")
         variants = pick(self.names, wanted[wanted < len(self.variant_names)])
         part = self.matrix[np.ix_(wanted, wanted)]
-        return Correlations(part, self.n, variants=variants, names=pick(self.names, wanted))
+        chosen = Correlations(part, self.n, variants=variants, names=pick(self.names, wanted))
+        chosen.prior = self.prior
+        return chosen
 
 
 def _square(matrix: Any, names: Sequence[str] | None) -> tuple[np.ndarray, tuple[str, ...]]:

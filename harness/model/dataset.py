@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import Any
@@ -13,6 +14,7 @@ from harness.model.intake import Samples, named_matrix, numeric_covariates
 from harness.model.names import VARIANT_SUFFIX, locate, numbered, pick
 from harness.model.packed import PackedGenotypes
 from harness.model.positions import Positions
+from harness.model.prior import Prior, name_pairs
 
 SCALES = ("counts", "linear", "log")
 
@@ -44,6 +46,7 @@ class Dataset:
     covariate_names: tuple[str, ...] = ()
     interactome: tuple[tuple[str, str], ...] | None = None
     modules: dict[str, tuple[str, ...]] | None = None  # each known module's genes
+    prior: Prior | None = None  # candidate regulators, and forbidden and required edges
     alleles: np.ndarray | None = None  # a row per variant: the counted allele and the other
     packed: PackedGenotypes | None = None  # the genotypes, where they are kept at two bits a call
     measured_scale: str | None = None  # the scale that preparation found the phenotypes on
@@ -124,8 +127,7 @@ class Dataset:
                 positions = Positions.from_table(positions)
             self.positions = positions.reconciled(self.phenotype_names, self.variant_names)
         if interactome is not None:
-            pairs = interactome.to_numpy()[:, :2] if hasattr(interactome, "iloc") else interactome
-            self.interactome = tuple((str(a), str(b)) for a, b in getattr(pairs, "edges", pairs))
+            self.interactome = name_pairs(interactome)
         if modules is not None:
             self.modules = {str(name): tuple(map(str, genes)) for name, genes in modules.items()}
         if alleles is not None:
@@ -185,6 +187,22 @@ class Dataset:
         """A data set with other values, as `from_columns` takes them, or other fields."""
         kept = {key: value for key, value in vars(self).items() if key != "_unpacked"}
         return Dataset.from_columns(self._rows if columns is None else columns, **kept | fields)
+
+    def with_prior(
+        self,
+        *,
+        regulators: Iterable[str] | None = None,
+        forbidden: Any = None,
+        required: Any = None,
+    ) -> Dataset:
+        """The same data with prior knowledge, which the result of every method then obeys.
+
+        Only `regulators` may regulate other genes. `forbidden` and `required` are edges between
+        genes: (source, target) pairs, a DataFrame's first two columns, or a NetworkX graph.
+        """
+        data = copy.copy(self)
+        data.prior = Prior.among(self.phenotype_names, regulators, forbidden, required)
+        return data
 
     def copy(self) -> Dataset:
         """A copy that shares nothing which its holder could change by accident."""

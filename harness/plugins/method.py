@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from harness.model import Dataset, Network, Result
+from harness.model.prior import Prior
 from harness.plugins.descriptions import MethodDescription
 from harness.plugins.plugin import Configured, parameters
 from harness.plugins.recording import RecordingDataset
@@ -48,6 +49,8 @@ class Method:
         data, annotate = self.suitability.apply(data)
         if self.total:
             annotate = partial(_as_total, annotate)
+        if data.prior is not None:
+            annotate = partial(self._with_prior, annotate, data.prior)
         if self.plugin.built_in:
             self.inputs = self.inputs or {
                 name for name in self.plugin.about.inputs if has_input(data, name)
@@ -62,6 +65,20 @@ class Method:
         if self.takes_map:
             supplied["map"] = map
         return self.function(data, **supplied)
+
+    def _with_prior(
+        self, annotate: Callable[[Result], Result], prior: Prior, result: Result
+    ) -> Result:
+        """Every network obeys the prior knowledge, whether or not the method looked at it."""
+        if isinstance(result, Network):
+            result = prior.imposed_on(result)
+            if "prior" not in self.inputs:
+                note = (
+                    f"{self.plugin.name} does not use prior knowledge in its search, so forbidden "
+                    "edges were removed and required ones added afterwards."
+                )
+                result.notes = (*result.notes, note)
+        return annotate(result)
 
 
 def _as_total(annotate: Callable[[Result], Result], result: Result) -> Result:

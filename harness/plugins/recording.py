@@ -10,7 +10,7 @@ from harness.preparation.suitability import has_input
 
 INPUTS = (
     *("phenotypes", "genotypes", "group", "knockout"),
-    *("instruments", "positions", "covariates", "interactome"),
+    *("instruments", "positions", "covariates", "interactome", "prior"),
 )
 READS = {name: (name,) for name in INPUTS} | {"columns": INPUTS[:2], "packed": ("genotypes",)}
 DERIVING = ("take", "select", "replace", "copy")

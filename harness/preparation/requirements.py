@@ -7,7 +7,7 @@ from typing import Literal
 Task = Literal["network", "targets", "markers"]
 Input = Literal[
     "phenotypes", "genotypes", "group", "knockout", "instruments", "positions", "covariates",
-    "interactome", "modules",
+    "interactome", "modules", "prior",
 ]  # fmt: skip
 Tolerance = Literal[
     "missing", "constant", "duplicate", "missing_genotypes", "constant_genotypes",

@@ -70,3 +70,13 @@ def prefetch(_typing: Any, matrix: Any, row: Any, column: Any) -> Any:
         )
 
     return types.void(matrix, types.int64, types.int64), generate
+
+
+@intrinsic
+def lowest_bit(_typing: Any, word: Any) -> Any:
+    """For kernels: the place of the lowest set bit of a word that is not 0."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.cttz(arguments[0], ir.IntType(1)(1))
+
+    return types.int64(types.uint64), generate

@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from harness.model import Dataset, Network
+from harness.model.prior import edge_rules
 from harness.stats.multiple import adjust
 
 Estimates = dict[str, np.ndarray]  # `effect`, `se`, `log_p` and any others
@@ -18,7 +19,7 @@ def estimated_network(
     A pair whose `log_p` is NaN was not tested.
     """
     log_p = estimates.pop("log_p")
-    np.fill_diagonal(log_p, np.nan)
+    log_p[~edge_rules(data.prior, data.phenotype_names).allowed] = np.nan
     untested = np.isnan(log_p)
     for matrix in estimates.values():
         matrix[untested] = np.nan

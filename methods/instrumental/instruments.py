@@ -43,6 +43,11 @@ class Instruments(NamedTuple):
         return np.flatnonzero(np.diff(self.starts))
 
     @property
+    def leads(self) -> np.ndarray:
+        """The strongest variant of each instrumented gene."""
+        return self.rows[self.starts[self.instrumented]]
+
+    @property
     def owners(self) -> np.ndarray:
         """The gene of each of `rows`."""
         return np.repeat(np.arange(len(self.starts) - 1), np.diff(self.starts))

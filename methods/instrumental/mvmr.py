@@ -11,6 +11,7 @@ from scipy.linalg.lapack import dpstrf
 from harness.errors import Unsuitable
 from harness.limits import require_memory
 from harness.model import Dataset, Network
+from harness.model.prior import edge_rules
 from harness.stats.jit import kernel
 from harness.stats.tails import log_t_tails
 
@@ -36,6 +37,9 @@ def mvmr(data: Dataset, *, alpha: float, correction: str, least_f: float, select
     products = np.concatenate([units, variants]) @ variants[spanning].T
     fits = solve_triangular(factor, products.T, lower=True, check_finite=False).T
     candidates = instruments.instrumented
+    candidates = candidates[edge_rules(data.prior, data.phenotype_names).allowed[candidates].any(1)]
+    if not len(candidates):
+        raise Unsuitable("mvmr has no pair to test: no candidate regulator has an instrument.")
     own_fits = instruments.first_stage()[0][candidates]
     chosen, _, entangled = _independent(own_fits @ own_fits.T)
     exposures = candidates[chosen]

@@ -4,6 +4,8 @@ import pytest
 from numpy.testing import assert_allclose
 
 import harness
+from harness.methods.instrumental.instruments import strong_instruments
+from harness.methods.instrumental.twostage import ridge_fits
 
 
 def read(folder):
@@ -38,6 +40,49 @@ def test_mvmr_matches_ivreg(reference):
     data, expected = read(reference / "mvmr")
     columns = ["effect", "se", "p"]
     assert_allclose(beside(harness.infer("mvmr", data), expected)[columns], expected[columns], 1e-7)
+
+
+def test_mrgn_matches_its_package(reference):
+    data, expected = read(reference / "mrgn")
+    network = harness.infer("mrgn", data)
+    trios = network.extra("trios")
+    pd.testing.assert_frame_equal(trios, expected, check_dtype=False, rtol=1e-7, atol=0)
+    arcs = {*zip(*trios.query("model == 'M1.1'")[["cis", "trans"]].T.to_numpy())}
+    arcs |= {*zip(*trios.query("model in ('M1.2', 'M2.1')")[["trans", "cis"]].T.to_numpy())}
+    directed = network.edges.query("directed")
+    assert {*zip(directed["source"], directed["target"])} == {
+        (a, b) for a, b in arcs if (b, a) not in arcs
+    }
+
+
+def test_twostage_matches_bigsem(reference):
+    data, expected = read(reference / "twostage")
+    instruments = strong_instruments(data, 10)
+    fits = ridge_fits(instruments, data.n, "auto").T * instruments.genes.lengths
+    stage1 = pd.read_csv(reference / "twostage/stage1.csv", index_col=0)
+    assert_allclose(fits + data.phenotypes.mean(axis=0), stage1, atol=1e-5)
+    for seed in range(3):
+        found = beside(harness.infer("twostage", data, seed=seed), expected)["score"].to_numpy()
+        assert_allclose(found, abs(expected["mean"]), atol=0.15)
+        assert found[(expected["share_called"] == 1) & (abs(expected["mean"]) > 0.15)].all()
+
+
+def test_twostage_gives_effects_in_the_genes_units():
+    data = study(n=5000)
+    effects = harness.infer("twostage", data).details["effect"]
+    assert effects[2, 3] == pytest.approx(0.7, abs=0.07)
+
+
+def test_the_median_withstands_invalid_instruments_that_mislead_ivw():
+    rng = np.random.default_rng(0)
+    calls = rng.binomial(2, 0.4, (20_000, 10))
+    x = calls @ rng.uniform(0.2, 0.4, 10) + rng.normal(size=len(calls))
+    y = 0.5 * x + 0.3 * calls[:, :2].sum(axis=1) + rng.normal(size=len(calls))
+    data = harness.Dataset(np.c_[x, y], calls, instruments={"T1": [f"V{k + 1}" for k in range(10)]})
+    ivw, median = (
+        harness.infer("mr", data, estimator=e).edges["effect"][0] for e in ("ivw", "median")
+    )
+    assert abs(median - 0.5) < 0.05 < 0.1 < ivw - 0.5
 
 
 def study(n=400, seed=0):

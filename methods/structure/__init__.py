@@ -1,0 +1,1 @@
+"""Structure learners for linear models that optimise a score or a causal order."""
