@@ -1,9 +1,9 @@
 _target_: harness.methods.knockout.limma.limma
-summary: limma's moderated t-test of the knock-outs against the wild type
+summary: limma's moderated t-test of the knock-outs against the wild type, with voom for counts
 task: targets
 colour: pink
 needs: [phenotypes, group]
-uses: [knockout]
+uses: [knockout, covariates]
 tolerates: [missing, constant, duplicate]
 options:
   fdr: {default: 0.05, above: 0, below: 1, help: the false discovery rate of the call}

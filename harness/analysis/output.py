@@ -27,6 +27,10 @@ def write_analysis(
     notes = [*analysis.notes, *result.notes]
     if isinstance(result, Network):
         notes += _coverage(result)
+    if left_out := analysis.data.left_out:
+        write_csv(
+            pd.DataFrame(left_out.items(), columns=["name", "reason"]), folder / "left_out.csv"
+        )
     write_tables({**result.tables, **analysis.tables}, folder, notes)
     if further := sorted(file.name for file in folder.iterdir() if file.is_file()):
         notes.append(f"Further tables: {', '.join(further)}.")

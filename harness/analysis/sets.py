@@ -19,6 +19,7 @@ from harness.model.names import VARIANT_SUFFIX
 from harness.plugins.method import Map, serial_map
 from harness.plugins.plugin import Configured
 from harness.preparation.pipeline import CHOSEN_VARIANTS
+from harness.preparation.screening import too_rare
 
 TESTED, NOT_TESTED, FAILED = "tested", "not tested", "failed"
 MOST_NAMED = 10
@@ -95,6 +96,8 @@ def run_sets(
     def columns(variant: str) -> Dataset | str:
         column = variant + VARIANT_SUFFIX if variant in genes else variant
         absent = [] if column in variants else [variant]
+        if dropped := [gene for gene in sets[variant] if gene in data.left_out]:
+            return f"{dropped[0]} is among the {data.left_out[dropped[0]]}."
         if absent := absent + [gene for gene in sets[variant] if gene not in genes]:
             return f"Not in the data: {listing(absent)}."
         return data.select((column, *sets[variant]))
@@ -138,6 +141,8 @@ def _run_set(
         calls = data.genotypes[:, 0]
         if len(np.unique(calls[~np.isnan(calls)])) < 2:
             return None, NOT_TESTED, "The variant is constant."
+        if too_rare(calls[None])[0]:
+            return None, NOT_TESTED, "The variant has too few carriers."
     notes: list[str] = []
     try:
         data = CHOSEN_VARIANTS.adapt(data, method.plugin.about, notes)

@@ -12,6 +12,7 @@ from harness.model.dataset import checked_scale
 from harness.model.names import pick
 from harness.preparation.columns import leave_out, with_values
 from harness.preparation.scale import FEWEST_GENES, WHOLE_MATRIX, decide_scale
+from harness.preparation.screening import without_tied_genes
 from harness.stats.depth import tmm_sizes
 from harness.text import counted
 
@@ -44,6 +45,7 @@ def on_log_scale(data: Dataset, notes: list[str], scale: str = "auto") -> Datase
                 f"{listing(pick(data.phenotype_names, np.flatnonzero(negative)))}. "
                 "--scale log uses them as they are."
             )
+        data = data.replace(scale=scale)
         data = _log_cpm(data, notes) if scale == "counts" else _logarithms(data, notes)
     return data.replace(scale="log", measured_scale=scale, all_genes=None)
 
@@ -81,6 +83,7 @@ def _log_cpm(data: Dataset, notes: list[str]) -> Dataset:
     scarce = ~_has_enough_reads(np.nan_to_num(data.phenotypes.T), totals, data.group)
     names = pick(data.phenotype_names, np.flatnonzero(scarce))
     data = leave_out(data, names, "genes with too few reads", notes)
+    data = without_tied_genes(data, notes)  # before depth breaks their ties
     notes.append(
         f"Converted the counts to log2 counts per million, with {source} "
         f"({sizes.min():,.0f} to {sizes.max():,.0f} reads)."
@@ -119,6 +122,7 @@ def _has_enough_reads(
 def _logarithms(data: Dataset, notes: list[str]) -> Dataset:
     """A gene with zeros has half of its smallest value added, as a count has half a read."""
     sizes = _linear_depths(data, notes) if data.library_sizes is None else data.library_sizes
+    data = without_tied_genes(data, notes)  # before depth breaks their ties
     values = data.phenotypes.T if sizes is None else data.phenotypes.T / (sizes / sizes.mean())
     smallest = np.where(values > 0, values, np.inf).min(axis=1)
     # An estimate such as 1e-9 is a zero in all but name, and must not set the offset.

@@ -5,10 +5,12 @@ from __future__ import annotations
 from dataclasses import dataclass
 from functools import lru_cache
 
+import numpy as np
+
 from harness.errors import InputError
 from harness.model import Correlations, Dataset
 from harness.model.dataset import checked_scale
-from harness.preparation import steps
+from harness.preparation import screening, steps
 from harness.preparation.ancestry import component_count, with_ancestry
 from harness.preparation.expression import on_log_scale
 from harness.preparation.requirements import Requirements
@@ -51,20 +53,29 @@ class Preparation:
             return data
         genotypes = bool(data.variant_names) and "genotypes" in method.inputs
         chooses_variants = "positions" in method.inputs or method.task not in (None, "network")
+        expression = method.task != "markers" and bool(data.phenotype_names)
+        if expression:
+            data = screening.without_tied_genes(data, notes)
         if genotypes and not (chooses_variants or self.all_variants):
             data, said = _fewer_variants(data, self.cis_window)
             notes += said
+        if genotypes and expression and data.variant_names and not data.adjusted_for:
+            data = screening.without_rare_variants(data, method, notes)
         if genotypes and not (method.accepts("missing", "genotypes") or is_packed_cohort(data)):
             data = steps.fill_genotypes(data, notes)
+        elif genotypes and expression and np.isnan(data.genotypes).any():
+            notes.append(screening.filled_note(data))  # the method fills them itself
         if not (method.accepts("duplicate", "genotypes") or self.all_variants):
             data = steps.merge_twins(data, notes)
         if data.covariates is not None and "covariates" not in method.inputs:
             if data.phenotype_names and method.task != "markers":
-                return steps.regress_out(data, notes, genotypes and not method.discrete_genotypes)
-            notes.append(
-                "Covariates cannot be regressed out of cases and controls, so the method has to "
-                "adjust for them itself. It gets them as data.covariates."
-            )
+                data = steps.regress_out(data, notes, genotypes and not method.discrete_genotypes)
+            else:
+                notes.append(
+                    "Covariates cannot be regressed out of cases and controls, so the method has to "
+                    "adjust for them itself. It gets them as data.covariates."
+                )
+        notes += screening.flaw_notes(data, method)
         return data
 
 

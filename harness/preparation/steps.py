@@ -8,6 +8,7 @@ from harness.errors import InputError, Unsuitable, listing
 from harness.model.dataset import Dataset
 from harness.model.names import pick
 from harness.preparation.columns import with_values
+from harness.preparation.screening import filled_note, too_rare
 from harness.stats.basis import centred_basis
 from harness.stats.columns import column_flaws
 from harness.stats.imputation import mean_filled
@@ -47,8 +48,8 @@ def fill_genotypes(data: Dataset, notes: list[str]) -> Dataset:
         kept = pick(data.variant_names, np.flatnonzero(~sparse))
         return fill_genotypes(data.select(kept + data.phenotype_names), notes)
     notes.append(
-        f"Filled {missing.sum():,} missing genotypes with their variants' means; dropping their "
-        f"samples would have lost {missing.any(axis=0).sum():,} of {data.n:,}."
+        f"{filled_note(data)} Dropping their samples would have lost "
+        f"{missing.any(axis=0).sum():,} of {data.n:,}."
     )
     return with_values(data, genotypes=mean_filled(data.genotypes.T))
 
@@ -69,7 +70,7 @@ def regress_out(data: Dataset, notes: list[str], genotypes: bool) -> Dataset:
     assert data.covariates is not None
     basis = centred_basis(data.covariates)
     spent, group = basis.shape[1], data.group
-    if data.effective_n - spent < 5:
+    if data.effective_n - spent < (5 if group is None else 4):
         raise Unsuitable(f"{spent:,} covariates leave too little of {data.n:,} samples to test.")
     if group is not None and centred_basis(np.column_stack([basis, group])).shape[1] == spent:
         raise Unsuitable("The covariates determine the group, so its effect cannot be told apart.")
@@ -110,8 +111,12 @@ def lead_variants(data: Dataset, notes: list[str], window: int = CIS_WINDOW) -> 
             "genome build, or widen --cis-window."
         )
     packed = data.packed and data.packed.take(slice(None), near)
-    calls = mean_filled((packed.unpack() if packed else data.genotypes[:, near]).T)
-    variants = _directions(calls, basis)
+    calls = (packed.unpack() if packed else data.genotypes[:, near]).T
+    variants, rare = _directions(calls, basis), too_rare(calls)
+    variants[rare] = 0
+    if rare.any():
+        names = listing(pick(data.variant_names, near[rare]))
+        notes.append(f"These cis variants have too few carriers to be tested: {names}.")
     leads: dict[str, int] = {}
     for gene, trait, cis in zip(data.phenotype_names, traits, windows):
         rows = np.searchsorted(near, cis)

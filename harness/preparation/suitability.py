@@ -14,6 +14,7 @@ from harness.limits import require_memory
 from harness.model import Correlations, Dataset, Markers, Network, Result
 from harness.model.names import locate, pick
 from harness.preparation.requirements import Requirements
+from harness.preparation.screening import constants_note
 from harness.stats.columns import CONSTANT, INCOMPLETE, collinear_set, column_flaws
 from harness.stats.imputation import imputed
 
@@ -54,6 +55,7 @@ class Suitability:
             return data, _unchanged
 
         notes: list[str] = []
+        named = flaws == CONSTANT  # by preparation; others become so when samples are dropped
         if len(incomplete := self._refused(data, "missing", flaws == INCOMPLETE)):
             data = self._complete_samples(data, incomplete, notes)
             flaws = _flaws(data, self.reads_genotypes)
@@ -66,8 +68,9 @@ class Suitability:
             if len(flat := self._refused(data, "constant", flaws == CONSTANT)):
                 culprits = listing(self._names(data, flat))
                 raise Unsuitable(f"{self.name} cannot use constant columns: {culprits}.")
-            if constant := self._names(data, np.flatnonzero(flaws == CONSTANT)):
-                notes.append(f"Constant, and so not tested: {listing(constant, 20)}.")
+            constant = self._names(data, np.flatnonzero(flaws == CONSTANT))
+            if newly := self._names(data, np.flatnonzero((flaws == CONSTANT) & ~named)):
+                notes.append(constants_note(newly))
         return data, partial(_annotated, notes=tuple(notes), constant=constant)
 
     def refuse_collinear(self, data: Dataset) -> None:

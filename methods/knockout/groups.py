@@ -78,7 +78,8 @@ def reasons(faults: Mapping[str, np.ndarray]) -> tuple[np.ndarray, np.ndarray]:
 def untested_note(
     genes: tuple[str, ...], reason: np.ndarray, untested: np.ndarray
 ) -> tuple[str, ...]:
-    if not len(rows := np.flatnonzero(untested)):
+    """Constant genes are left out, since preparation has named them."""
+    if not len(rows := np.flatnonzero(untested & (reason != "constant"))):
         return ()
     return (f"Not tested: {listing(f'{genes[row]} ({reason[row]})' for row in rows)}.",)
 

@@ -9,7 +9,7 @@ from harness.model import Dataset, Targets
 from harness.stats.correlation import ALIASED
 from harness.stats.jit import kernel
 from harness.stats.multiple import adjust
-from harness.stats.tails import log_beta_cdf, log_t_tails
+from harness.stats.tails import log_beta_cdf
 
 from .groups import (
     FEWEST_WILD_TYPES,
@@ -22,13 +22,16 @@ from .groups import (
     untested_note,
     without,
 )
+from .moderation import moderated_t
 
 MEAN_SHARE = 0.75  # of the error rate goes to the test of means, and the rest to that of variances
 SLACK = 0.25  # the variance may fall to this share of what the wild type's regression leaves
 
 
 @np.errstate(divide="ignore", invalid="ignore")
-def marginal_ko(data: Dataset, *, fdr: float, cut: float | None, functional: bool) -> Targets:
+def marginal_ko(
+    data: Dataset, *, fdr: float, cut: float | None, share_variance: bool, functional: bool
+) -> Targets:
     group = knocked_out_samples(data)
     column, genes = split_genes(data)
     values = data.phenotypes.T
@@ -39,7 +42,9 @@ def marginal_ko(data: Dataset, *, fdr: float, cut: float | None, functional: boo
     _require_variation(gene, wild, mutant, column)
 
     log_b, effect, effect_se = _fit(wild, mutant, data.adjusted_for, data.group_inflation)
-    p = _p_values(wild, mutant, data.adjusted_for, data.group_inflation)
+    informing = (wild.xx + mutant.xx > 0) & share_variance
+    informing[column] = False
+    p = _p_values(data, wild, mutant, informing)
     notes = (
         _zero_notes(gene, wild, column)
         if functional
@@ -88,17 +93,20 @@ def _unexplained(xx: np.ndarray, xg: np.ndarray, gg: np.ndarray) -> np.ndarray:
     return np.where(xx > 0, np.maximum(1 - (xg / xx) * (xg / gg), ALIASED), 1.0)
 
 
-def _p_values(wild: Moments, mutant: Moments, covariates: int, inflation: float) -> np.ndarray:
+def _p_values(data: Dataset, wild: Moments, mutant: Moments, informing: np.ndarray) -> np.ndarray:
     """A gene that is not downstream has one distribution in both groups, however correlated.
 
     A knock-out moves a downstream gene's mean, or takes away some of its variance. The two tests
     are joined by Šidák's rule, with weights.
     """
-    df = wild.n + mutant.n - 2 - covariates
-    variance = inflation * (wild.xx + mutant.xx) / df * (1 / wild.n + 1 / mutant.n)
-    t = (mutant.x - wild.x) / np.sqrt(variance)
-    means = np.log1p(-np.exp(log_t_tails(t, df)))  # this and the next are ln(1 − p)
+    assert data.group is not None
+    covariates, test = data.adjusted_for, moderated_t(data, informing)
+    means = np.log1p(-np.exp(test.log_p))  # this and `variances` are ln(1 − p)
     share = _unexplained(wild.xx, wild.xg, wild.gg)
+    if test.weights is not None:  # knock-outs that were sequenced more deeply vary less
+        before, after = (np.nanmean(1 / test.weights[:, s], 1) for s in (~data.group, data.group))
+        ratio = np.maximum(before / after, 1)
+        mutant = mutant._replace(xx=mutant.xx * ratio, xxxx=mutant.xxxx * ratio**2)
     variances = np.log1p(-np.exp(_variance_test(wild, mutant, share, covariates)))
     joined = np.maximum(means / MEAN_SHARE, variances / (1 - MEAN_SHARE))
     return -np.expm1(np.where(mutant.n > 1 + covariates, joined, means))

@@ -13,6 +13,7 @@ import harness
 from harness.graphs.orientation import equivalence_class
 from harness.methods.knockout.families import fit, new_families
 from harness.methods.knockout.greedy import search
+from harness.methods.knockout.marginal import marginal_ko
 from harness.stats.least_squares import cross_products
 
 METHODS = ("marginal_ko", "limma", "gies")
@@ -82,10 +83,11 @@ def test_p_values_are_calibrated_for_genes_correlated_with_the_knock_out(n, tail
     group = np.arange(2 * n) >= n
     # Under this null, the knocked-out gene may be any function of the wild type's values.
     values[:, 0] = np.where(group, 0, 5 + values[:, 1:4].sum(axis=1))
-    result = harness.infer("marginal_ko", harness.Dataset(values, group=group, knockout="T1"))
+    data = harness.Dataset(values, group=group, knockout="T1")
+    alone, shared = (harness.infer("marginal_ko", data, share_variance=s) for s in (False, True))
     for level in (0.05, 0.005):
-        rate = (result.details["p_value"] < level).mean()
-        assert 0.3 * level < rate < level + 3 * np.sqrt(level / shape[1])
+        rates = [(result.details["p_value"] < level).mean() for result in (alone, shared)]
+        assert 0.3 * level < rates[0] and max(rates) < level + 3 * np.sqrt(level / shape[1])
 
 
 def test_a_lost_variance_is_found_without_a_shift_in_the_mean():
@@ -102,7 +104,10 @@ def test_a_lost_variance_is_found_without_a_shift_in_the_mean():
 def test_knock_outs_tied_at_a_detection_limit_are_weak_evidence(data):
     table = frame(data).assign(faint=0.0)
     table.loc[np.flatnonzero(~data.group)[:2], "faint"] = [1.0, 2.0]
-    assert by_gene("marginal_ko", like(data, table))["p_value"]["faint"] > 0.05
+    unscreened = marginal_ko(
+        like(data, table), fdr=0.05, cut=None, share_variance=True, functional=False
+    )
+    assert unscreened.details["p_value"][-1] > 0.05
 
 
 @pytest.mark.parametrize("method", ["marginal_ko", "gies"])
