@@ -142,9 +142,9 @@ def test_outlying_samples_are_left_out_and_named():
 
 def test_a_skewed_tail_is_not_cut_off_but_outliers_beyond_it_are():
     skewed = np.exp(1.5 * np.random.default_rng(0).standard_normal((20000, 2)))
-    assert harness.infer("mrorder", harness.Dataset(skewed)).edges.empty
+    assert harness.infer("mrorder", harness.Dataset(skewed, scale="log")).edges.empty
     skewed[:40] = 1e6
-    network = harness.infer("mrorder", harness.Dataset(skewed))
+    network = harness.infer("mrorder", harness.Dataset(skewed, scale="log"))
     assert "Left out 40 samples" in network.notes[0] and network.edges.empty
 
 
