@@ -72,8 +72,8 @@ class Preparation:
                 data = steps.regress_out(data, notes, genotypes and not method.discrete_genotypes)
             else:
                 notes.append(
-                    "Covariates cannot be regressed out of cases and controls, so the method has to "
-                    "adjust for them itself. It gets them as data.covariates."
+                    "Covariates cannot be regressed out of cases and controls, so the method has "
+                    "to adjust for them itself. It gets them as data.covariates."
                 )
         notes += screening.flaw_notes(data, method)
         return data
