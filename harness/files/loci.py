@@ -78,7 +78,7 @@ def loci_of(
     `unit` is the format's own, for headings that state none.
     """
     chromosome, start = find_column(table, *CHROMOSOME), find_column(table, *START)
-    if chromosome is None or start is None:
+    if chromosome is None or start is None or not names:
         return None
     end = find_column(table, *END)
     columns = [chromosome, start, start if end is None else end]

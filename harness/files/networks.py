@@ -13,7 +13,7 @@ from harness.files.edges import EdgeList, read_edges
 from harness.files.scales import with_unit_noise
 from harness.limits import require_memory
 from harness.model import Dataset, Graph, Network, Truth
-from harness.model.names import locate, pick
+from harness.model.names import locate, other_spellings, pick, spelled_out
 from harness.model.network import ESTIMATES
 
 KINDS = ("gene", "variant", "hidden")
@@ -51,6 +51,7 @@ def truth_among(
     list says nothing on genes that it gives no target. By default a list is partial if it and the
     data each have genes that the other lacks, as when it comes from a database.
     """
+    truth = _in_spelling_of(data, truth, notes)
     graph, known, names = truth.graph, truth.known, set(data.names)
     genes, shared = data.phenotype_names, graph.gene_set.intersection(data.phenotype_names)
     if not names & graph.gene_set:
@@ -92,12 +93,22 @@ def truth_among(
     return Truth(graph, known=known, effect_kind=truth.effect_kind)
 
 
+def _in_spelling_of(data: Dataset, truth: Truth, notes: list[str]) -> Truth:
+    graph = truth.graph
+    if not (ours := other_spellings(graph.variants + graph.genes, data.names)):
+        return truth
+    notes.append(f"Names spelled differently in the truth: read {spelled_out(ours)}.")
+    variants, genes = (tuple(ours.get(n, n) for n in own) for own in (graph.variants, graph.genes))
+    graph = replace(graph, variants=variants, genes=genes)
+    return Truth(graph, known=truth.known, effect_kind=truth.effect_kind)
+
+
 def read_network(path: str | Path) -> Network:
     """A prediction. Its rows are calls, unless it scores every pair or has a column `tested`."""
     path = Path(path)
     if path.is_dir():
         return _from_folder(path)
-    listed = read_edges(path)
+    listed = read_edges(path, prediction=True)
     variants = listed.of_kind("variant")
     names = variants + tuple(name for name in listed.nodes if name not in {*variants})
     require_memory(10 * len(names) ** 2, f"{path}, with {len(names):,} nodes,")
@@ -128,6 +139,7 @@ def read_network(path: str | Path) -> Network:
         reciprocal=not loose.any(),
         details={key: matrix(edges[key].to_numpy(), np.nan) for key in given},
         extras={"ranking": {end: edges[end].to_numpy() for end in ("source", "target")}},
+        notes=listed.notes,
     )
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Any, cast
 
@@ -108,6 +108,15 @@ def respelled(names: Iterable[str], known: Iterable[str]) -> dict[str, str]:
         return found
     ours, theirs = _by_key(names.keys() - known), _by_key(known - names.keys())
     return found | {name: theirs[key] for key, name in ours.items() if key in theirs}
+
+
+def other_spellings(names: Iterable[str], known: Iterable[str]) -> dict[str, str]:
+    """As `respelled`, but only the names that change."""
+    return {name: ours for name, ours in respelled(names, known).items() if name != ours}
+
+
+def spelled_out(spellings: Mapping[str, str]) -> str:
+    return listing((f"{name} as {ours}" for name, ours in spellings.items()), 3)
 
 
 def _by_key(names: Collection[str]) -> dict[str, str]:

@@ -17,7 +17,9 @@ if TYPE_CHECKING:
 
 def score(result: Result, truth: Truth) -> dict[str, float]:
     """Every metric of the truth's task. An undefined one is NaN."""
-    counts = counter(truth.task, result.task)(result, truth)
+    from harness.metrics.naming import in_spelling_of
+
+    counts = counter(truth.task, result.task)(in_spelling_of(truth, result), truth)
     return {name: float(values[0]) for name, values in evaluate(truth.task, [counts]).items()}
 
 

@@ -12,11 +12,14 @@ from harness.errors import InputError
 from harness.files.networks import truth_among
 from harness.files.tables import open_sheet, plain
 from harness.metrics.dream import dream_scores
+from harness.metrics.naming import in_spelling_of, unshared_names
+from harness.metrics.undefined import reasons
 from harness.model import Dataset, Network, TargetsTruth, Truth
 from harness.model.effects import EffectKind
+from harness.model.names import other_spellings
 from harness.plugins.catalog import built_in, parse_yaml
 from harness.plugins.sources import BuiltIn
-from harness.plugins.task import score
+from harness.plugins.task import counter, score
 from harness.terminal import warn
 
 TELLING_COLUMNS = {"targets": {"gene", "downstream"}, "markers": {"set", "variant"}}
@@ -33,9 +36,14 @@ def score_files(
     if task == "network":
         result.effect_kind = effects or _recorded_effect_kind(prediction)
     truth = read_truth(task, truth_file)
+    result = in_spelling_of(truth, result)
     metrics = score(result, truth)
     if task == "network" and result.tested is None:
         metrics["tested"] = np.nan  # a list of edges does not say
+    undefined = [name for name, value in metrics.items() if np.isnan(value)]
+    counts = counter(truth.task, result.task)(result, truth)
+    for note in (*result.notes, *unshared_names(result, truth), *reasons(undefined, counts)):
+        warn(note)
     return metrics | _dream_scores(result, truth, prediction) if dream else metrics
 
 
@@ -74,11 +82,15 @@ def _task_of(path: Path) -> tuple[str, Path]:
         found = [entry for entry in files if entry[1].is_file()]
         return found[0] if found and not (path / "edges.csv").is_file() else ("network", path)
     header = {*map(plain, open_sheet(path).header)}
+    if header - {"", "effect"} == {"gene", "score"}:
+        return "targets", path
     return next((task for task, own in TELLING_COLUMNS.items() if own <= header), "network"), path
 
 
 def _dream_scores(result: Network, truth: Truth, file: Path) -> dict[str, float]:
     rows = result.tables["ranking"]
+    if theirs := other_spellings(pd.unique(rows.to_numpy().ravel()), result.names):
+        rows = rows.replace(theirs)
     if result.scores is not None:
         find = pd.Index(result.names).get_indexer
         scores = result.scores[find(rows["source"]), find(rows["target"])]

@@ -1,3 +1,4 @@
+import re
 from pathlib import Path
 
 import numpy as np
@@ -116,3 +117,84 @@ def test_standardised_effects_simulate_the_correlations_that_they_describe():
     data, _ = harness.simulate("topology=edges.csv", "data.n=100000")
     r = np.corrcoef(data.select("VABC").columns)
     assert [r[0, 1], r[1, 2], r[2, 3]] == pytest.approx([0.6, 0.7 + 0.6 * 0.2, -0.5], abs=0.01)
+
+
+@pytest.mark.parametrize(
+    ("heading", "best", "worst"),
+    [
+        ("MI", "0.9", "0.2"),
+        ("my number", "0.9", "0.2"),
+        ("p.value", "1e-9", "0.2"),
+        ("FDR", "0", "0.2"),
+        ("rank", "1", "2"),
+        ("log10p", "-9", "-1"),
+        ("-log10(p)", "9", "1"),
+        ("beta", "-0.9", "0.2"),
+        ("weight", "-0.9", "0.2"),
+        ("effect", "-0.9", "-0.2"),
+        ("score", "0.2", "-0.9"),
+        ("effect,se,p", "0.1,0.01,1e-9", "5,9,0.6"),
+        ("n,combined_score", "3,900", "50,200"),
+    ],
+)
+def test_the_column_that_ranks_a_prediction(heading, best, worst):
+    network = read_network(saved(f"regulatoryGene,targetGene,{heading}\nA,B,{worst}\nB,C,{best}\n"))
+    assert network.scores[1, 2] > network.scores[0, 1] and network.calls.sum() == 2
+
+
+def test_several_unknown_columns_of_numbers_are_a_doubt_only_in_a_prediction():
+    file = saved("source,target,x,y\nA,B,0.5,3\nB,C,0,4\n")
+    assert len(read_truth(file).graph.edges) == 2
+    with pytest.raises(InputError, match="several columns of numbers: x, y"):
+        read_network(file)
+
+
+@pytest.mark.parametrize(
+    ("rows", "expected"),
+    [
+        ("0,-1,0 1,0,-1 0,-1,0", {("A", "B", True), ("B", "C", False)}),  # causal-learn's PC
+        ("0,2,0 1,0,1 0,1,0", {("A", "B", True), ("B", "C", False)}),  # and its FCI
+        ("0,3,0 2,0,2 0,1,0", {("B", "A", True), ("B", "C", True)}),  # pcalg's FCI
+        ("0,-1,0 0,0,1 0,0,0", {("A", "B", True), ("B", "C", True)}),  # repression, activation
+        ("0,-0.7,0 0,0,0.2 0,0,0", {("A", "B", True), ("B", "C", True)}),
+    ],
+)
+def test_matrices_of_marks_and_signs(rows, expected):
+    file = saved("\n".join(["A,B,C", *rows.split()]))
+    assert arcs(read_truth(file).graph) == expected
+    metrics = harness.score(read_network(file), read_truth(file))
+    assert metrics["f1"] == metrics["auroc"] == 1
+
+
+def test_a_graph_that_causal_learn_found():
+    from causallearn.search.ConstraintBased.PC import pc
+
+    noise = np.random.default_rng(0).normal(size=(500, 3))
+    graph = pc(
+        noise @ [[1, 0, 1], [0, 1, 1], [0, 0, 1]], show_progress=False, node_names=[*"ABC"]
+    ).G
+    matrix = "\n".join(["A,B,C", *(",".join(map(str, row)) for row in graph.graph)])
+    for text in (matrix, str(graph)):
+        assert arcs(read_truth(saved(text)).graph) == {("A", "C", True), ("B", "C", True)}
+
+
+def test_a_truth_takes_the_spelling_of_the_data():
+    notes = []
+    truth = read_truth(saved("source,target\nSOX2,NANOG\n"))
+    graph = truth_among(truth, columns("Sox2", "Nanog"), notes, chosen=False).graph
+    assert arcs(graph) == {("Sox2", "Nanog", True)} and "SOX2 as Sox2" in notes[0]
+
+
+@pytest.mark.parametrize(
+    ("prediction", "truth", "reason"),
+    [
+        ("source,target\nA,B\n", "source,target\nA,\nB,\n", "recall.*nothing to find"),
+        ("source,target\nA,B\n", "source,target\nA,B\nB,A\n", "auroc.*no false one"),
+        ("gene,score\na,1\nb,0.5\n", "gene,downstream\nA,1\nB,0\n", "recall.*`downstream`"),
+        ("set,variant\n1,rs1\n", "set,variant\n1,RS1\n", "rs1 as RS1"),
+    ],
+)
+def test_score_says_why_a_metric_is_undefined(cli, prediction, truth, reason):
+    Path("truth.csv").write_text(truth)
+    status, _, err = cli("score", saved(prediction), "truth.csv")
+    assert status == 0 and re.search(reason, err)

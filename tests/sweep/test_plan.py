@@ -96,3 +96,10 @@ def test_a_folder_that_is_not_ours_is_left_alone():
     with pytest.raises(harness.InputError, match="did not write"):
         harness.run("replicates=1", out="mine")
     assert [file.name for file in Path("mine").iterdir()] == ["config.yaml"]
+
+
+@pytest.mark.parametrize("text", ["", "# method: pc\n"])
+def test_an_empty_experiment_file_is_refused(cli, text):
+    Path("empty.yaml").write_text(text)
+    status, _, err = cli("run", "empty.yaml", "--out", "out")
+    assert status == 2 and "empty.yaml is empty" in err and not Path("out").exists()

@@ -12,7 +12,7 @@ import numpy as np
 
 from harness.errors import InputError, listing
 from harness.files.matrices import Matrix
-from harness.model.names import respelled, unique_names
+from harness.model.names import respelled, spelled_out, unique_names
 
 SAMPLE_NAME = re.compile(
     r"(S|Sam|Sample|Subject|Patient|Ind|Donor|Mouse)[ _.-]?\d+|(HG|NA)\d{5}|GSM\d+|[SE]RR\d+|"
@@ -168,8 +168,8 @@ def match_samples(
                 f"{first} and {path} share {len(spelling) or 'no'} samples. The first has "
                 f"{listing(shared, 3)}; the second has {listing(own, 3)}."
             )
-        if changed := [f"{name} as {ours}" for name, ours in spelling.items() if name != ours]:
-            notes.append(f"Samples spelled differently in {path}: read {listing(changed, 2)}.")
+        if changed := {name: ours for name, ours in spelling.items() if name != ours}:
+            notes.append(f"Samples spelled differently in {path}: read {spelled_out(changed)}.")
         rows.append({spelling[name]: row for row, name in enumerate(own) if name in spelling})
         shared = tuple(name for name in shared if name in rows[-1])
     indices = [np.array([row[name] for name in shared], dtype=np.int64) for row in rows]

@@ -33,6 +33,7 @@ class Study:
 
     tables: dict[str, Matrix]  # by flag; `cross` holds a cross's phenotypes if others are given
     cohort: Genotypes | None = None  # genotypes in a format of their own
+    cross: crosses.Cross | None = None  # if that is where the cohort comes from
     samples: tuple[str, ...] | None
 
     def __init__(self, inputs: Inputs, mentioned: set[str], notes: list[str]) -> None:
@@ -54,6 +55,8 @@ class Study:
             ]
             known = respelled(table.rows or (), (name for names in others for name in names))
             self.tables[key] = checked(table, known)
+            if self.cross and key == "phenotypes":
+                self.tables[key] = crosses.without_design(self.tables[key])
             way = "rows" if table.columns is read[key].columns else "columns"
             count, width = self.tables[key].values.shape
             notes.append(f"{table.path}: {count:,} samples in {way}, {counted(width, 'variable')}.")
@@ -96,14 +99,13 @@ class Study:
             self.source = paths.pop("genotypes")
             self.cohort = read_genotypes(self.source)
         read: dict[Path, Matrix | None] = {}
-        cross = None
         for path in dict.fromkeys(paths.values()):
-            found = _read(path, beside_cross=cross is not None)
+            found = _read(path, beside_cross=self.cross is not None)
             if isinstance(found, crosses.Cross) and path == (inputs.genotypes or inputs.phenotypes):
-                cross, self.cohort, self.source = found, found.genotypes, path
+                self.cross, self.cohort, self.source = found, found.genotypes, path
                 paths.pop("genotypes", None)
             read[path] = found.phenotypes if isinstance(found, crosses.Cross) else found
-        if cross and cross.phenotypes and self.source not in paths.values():
+        if self.cross and self.cross.phenotypes and self.source not in paths.values():
             assert self.source is not None
             paths["cross" if inputs.phenotypes or inputs.group else "phenotypes"] = self.source
         matrices = keyed({path: matrix for path, matrix in read.items() if matrix})
@@ -111,8 +113,6 @@ class Study:
         tables = {key: matrices[paths[key]] for key in order if paths.get(key) in matrices}
         if lacking := [key for key in paths if key not in tables]:
             raise InputError(f"{paths[lacking[0]]} holds genotypes, but no {lacking[0]}.")
-        if cross and (traits := tables.get("phenotypes")) and traits.samples_in_rows is not False:
-            tables["phenotypes"] = crosses.without_design(traits)
         return tables
 
     def _align(self) -> None:

@@ -35,6 +35,10 @@ class Matrix:
 
     def oriented(self, samples_in_rows: bool) -> Matrix:
         """With samples in rows."""
+        if self.samples_in_rows not in (None, samples_in_rows):  # so those facts are of others
+            return replace(self, samples_in_rows=None, traits={}, positions=None).oriented(
+                samples_in_rows
+            )
         if samples_in_rows:
             return replace(self, samples_in_rows=True)
         if self.rows is None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import csv
 import io
 import re
+import warnings
 from collections.abc import Collection
 from itertools import islice
 from pathlib import Path
@@ -99,18 +100,19 @@ class TextSheet(Sheet):
         # Padding keeps the name NA from being read as missing.
         typed = {"na_values": MISSING, "converters": dict.fromkeys(text or (), " {}".format)}
         try:
-            body = pd.read_csv(
-                stream,
-                sep=r"\s+" if self.separator == SPACE else self.separator,
-                decimal=self.decimal,
-                names=range(self.width),
-                index_col=False,
-                skipinitialspace=True,
-                keep_default_na=False,
-                low_memory=False,
-                **{"dtype": str} if text is None else typed,
-            )
-        except pd.errors.ParserError as error:
+            with warnings.catch_warnings(action="error", category=pd.errors.ParserWarning):
+                body = pd.read_csv(
+                    stream,
+                    sep=r"\s+" if self.separator == SPACE else self.separator,
+                    decimal=self.decimal,
+                    names=range(self.width),
+                    index_col=False,
+                    skipinitialspace=True,
+                    keep_default_na=False,
+                    low_memory=False,
+                    **{"dtype": str} if text is None else typed,
+                )
+        except (pd.errors.ParserError, pd.errors.ParserWarning) as error:
             self._refuse_ragged(skip, short=False)
             raise InputError(f"Cannot read {self.path}: {error}".strip()) from None
         if text is not None and (body.iloc[:, -1].isna() | (body.iloc[:, -1] == " ")).any():

@@ -76,7 +76,8 @@ def _load(spec: str) -> tuple[str, Path, dict[str, Any]]:
         read_conf("experiment", spec)  # refuses an unknown name
         return spec, CONF, _compose(CONF / "experiment" / f"{spec}.yaml")
     file = existing_file(spec, Path(), "experiment")
-    conf = _compose(file)
+    if not (conf := _compose(file)):
+        raise InputError(f"{spec} is empty. An experiment lists settings, such as `method: pc`.")
     require_known_format(conf, spec)
     if conf.get("report") and not str(conf["report"]).startswith("experiments."):
         raise InputError(f"{spec}: `report` can name only a built-in experiment's figures.")
