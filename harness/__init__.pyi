@@ -25,6 +25,7 @@ from .report.style import new_figure as new_figure
 from .report.style import use_log_scale as use_log_scale
 from .results.comparison import Comparison as Comparison
 from .results.folder import Results as Results
+from .workflows.compare import compare as compare
 from .workflows.infer import assess as assess
 from .workflows.infer import evaluate_markers as evaluate_markers
 from .workflows.infer import infer as infer

@@ -39,3 +39,11 @@ def random(data: Dataset, rng: np.random.Generator, *, parents: float) -> Networ
     share = min(2 * parents / max(count - 1, 1), 0.5)  # of the pairs; each takes its better score
     calls = (scores > scores.T) & (scores > np.sqrt(1 - share))
     return Network(data.phenotype_names, calls, scores)
+
+
+def variance(data: Dataset) -> Network:
+    """Variable genes have more documented regulators, so a real reference rewards this guess."""
+    count = len(data.phenotype_names)
+    scores = np.tile(np.nanvar(data.phenotypes, axis=0), (count, 1))
+    np.fill_diagonal(scores, 0)
+    return Network(data.phenotype_names, None, scores)

@@ -3,6 +3,7 @@ check: harness.generators.eqtl.check
 summary: An expression study with hidden factors, weak cis effects and regulators that act through their activity
 task: network
 topology: regulome
+raw: true
 options:
   preset: {default: human, choices: [human, cross, compendium], help: "the real study to resemble; it gives a value to each option below that you leave unset"}
   n: {default: null, type: int, min: 10, max: 1000000, help: samples}
@@ -32,3 +33,6 @@ options:
   assay: {default: null, type: str, choices: [counts, array], help: "negative-binomial read counts, or log2 intensities"}
   depth: {default: null, type: float, above: 0, max: 1000000, help: the median count of an expressed gene}
   silent: {default: null, type: float, min: 0, max: 1, help: the share of genes whose counts are near zero}
+  ancestry: {default: auto, type: int, words: [auto, none], min: 0, max: 100, preparation: true, help: "principal components of the genotypes to adjust for; auto takes the significant ones"}
+  inverse_normal: {default: false, preparation: true, help: turn phenotypes into normal quantiles}
+  cis_window: {default: 20000, preparation: true, min: 0, help: "bases around a gene in which to find its lead variant"}

@@ -18,6 +18,12 @@ options:
   samples_in: {default: null, type: str, choices: [rows, columns], help: where a file leaves it in doubt}
   genes: {default: null, type: int, min: 2, help: "keep this many: regulators, up to half, and then the most variable"}
   partial: {default: auto, type: bool, words: [auto], help: "score only pairs that start at one of the reference's regulators"}
+  effects: {default: direct, choices: [direct, total], help: "what the reference lists; the responses to knock-outs are total effects"}
+  regulators: {default: all, choices: [all, instrumented], help: "which of the reference's regulators to score"}
+  operons: {default: null, type: file, help: "a table operon,gene, whose genes count as neighbours"}
+  name: {default: null, type: str, help: a label for this data set in reports}
+  shuffle: {default: false, help: "shuffle the genotypes against the samples, as a negative control"}
+  half: {default: null, type: int, min: 1, help: "use one half of the samples, in place of share: halves 1 and 2 make up one split, 3 and 4 the next"}
   share: {default: 0.8, above: 0, max: 1, help: the share of the samples in each replicate}
   n: {default: null, type: int, min: 5, help: "samples in each replicate, in place of share"}
   scale: {default: auto, choices: [auto, counts, linear, log], help: "what the phenotypes are; auto decides from the values"}

@@ -10,14 +10,21 @@ from harness.limits import require_memory
 from harness.model import Dataset, Graph, Truth
 from harness.model.names import pick
 from harness.model.packed import PackedGenotypes
-from harness.preparation.steps import lead_variants
 
 from . import causes
 from .assay import measurement_errors, read_counts
 from .design import Design, design_of
 from .genome import LOCUS, Genome, draw_genome
-from .regulation import Regulation, mixed, regulate, varied_shares
+from .regulation import (
+    Regulation,
+    mixed,
+    regulate,
+    regulation_of,
+    require_directions,
+    varied_shares,
+)
 
+FEW_GENES = 50
 SPREAD_OF_SCALES = 0.4  # the standard deviation of the log of each gene's own scale
 
 
@@ -32,7 +39,7 @@ def eqtl(
 ) -> tuple[Dataset, Truth]:
     """The topology says who causes whom. Its variants become markers next to their genes."""
     design = design_of(preset, options)
-    edges = _regulation(graph, design.signal)
+    edges = regulation_of(graph, design.signal)
     nodes, genes = len(graph.genes) + len(graph.hidden), len(graph.genes)
     individuals = _individuals(design)
     genome = draw_genome(rng, design, individuals, nodes)
@@ -69,18 +76,18 @@ def eqtl(
     )
     scales = design.spread * rng.lognormal(0, SPREAD_OF_SCALES, nodes)
     measured *= scales[:genes, None]
+    fields: dict[str, Any] = {"scale": "log"}
     if design.assay == "counts":
-        measured = np.log2(read_counts(rng, design, measured) + 0.5)
-        measured -= np.median(measured - measured.mean(axis=1, keepdims=True), axis=0)
+        measured, depths = read_counts(rng, design, measured)
+        # A few genes cannot show the depth, which a real study knows from all the others.
+        fields = {"scale": "counts", "library_sizes": depths if genes < FEW_GENES else None}
 
     order = rng.permutation(genes)  # so that the columns do not give the causal order away
-    scale = "log"
-    data = Dataset.from_columns(measured[order], (), pick(graph.genes, order), scale=scale)
+    data = Dataset.from_columns(measured[order], (), pick(graph.genes, order), **fields)
     if genome:
         positions = genome.positions(data.phenotype_names, homes[order])
         data = _with_markers(data, genome.calls[:, samples], genome.markers.names)
         data = data.replace(positions=positions)
-        data = lead_variants(data, [], 20_000)
     return data, _truth(graph, edges, genome, cis, scales)
 
 
@@ -88,13 +95,7 @@ def check(
     graph: Graph, *, preset: str, n: int | None, repeats: float | None, genotypes: str | None
 ) -> None:
     design = design_of(preset, {"n": n, "repeats": repeats, "genotypes": genotypes})
-    unsupported = ~graph.directed | (graph.targets < len(graph.variants))
-    if unsupported.any():
-        source, target, *_ = graph.edges[unsupported.argmax()]
-        raise InputError(
-            f"data=eqtl cannot simulate the edge between {source} and {target}. Every edge must "
-            "have a direction and end at a gene."
-        )
+    require_directions(graph, "data=eqtl")
     if _individuals(design) < 5:
         raise InputError(
             f"data.n={design.n:,} with data.repeats={design.repeats:g} leaves fewer than 5 "
@@ -108,14 +109,6 @@ def check(
 
 def _individuals(design: Design) -> int:
     return round(design.n / design.repeats)
-
-
-def _regulation(graph: Graph, signal: float) -> Regulation:
-    """The edges between genes, hidden ones included, numbered without the variants."""
-    effects = np.where(np.isnan(graph.effects), signal * graph.weights, graph.effects)
-    first = len(graph.variants)
-    kept = (graph.sources >= first) & (effects != 0)
-    return Regulation(graph.sources[kept] - first, graph.targets[kept] - first, effects[kept])
 
 
 def _own_variation(

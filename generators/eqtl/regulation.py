@@ -6,6 +6,9 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.linalg import splu
 
+from harness.errors import InputError
+from harness.model import Graph
+
 SHARE_SHAPE = 3.0  # the sum of a beta distribution's shapes: shares differ widely between genes
 
 
@@ -19,6 +22,24 @@ class Regulation(NamedTuple):
     @property
     def regulators(self) -> np.ndarray:
         return np.unique(self.sources)
+
+
+def regulation_of(graph: Graph, signal: float) -> Regulation:
+    """The edges between genes, hidden ones included, numbered without the variants."""
+    effects = np.where(np.isnan(graph.effects), signal * graph.weights, graph.effects)
+    first = len(graph.variants)
+    kept = (graph.sources >= first) & (effects != 0)
+    return Regulation(graph.sources[kept] - first, graph.targets[kept] - first, effects[kept])
+
+
+def require_directions(graph: Graph, generator: str) -> None:
+    unsupported = ~graph.directed | (graph.targets < len(graph.variants))
+    if unsupported.any():
+        source, target, *_ = graph.edges[unsupported.argmax()]
+        raise InputError(
+            f"{generator} cannot simulate the edge between {source} and {target}. Every edge must "
+            "have a direction and end at a gene."
+        )
 
 
 def varied_shares(rng: np.random.Generator, mean: float, count: int) -> np.ndarray:

@@ -18,6 +18,7 @@ COMMANDS = {
     "power": "find the sample size that a study needs",
     "simulate": "write one simulated data set to files",
     "infer": "run a method on your own files",
+    "compare": "find out which method to trust on your own files",
     "score": "score a prediction against a truth",
     "report": "redraw the figures and report of results folders",
     "list": "show the methods, topologies, generators, experiments and metrics",

@@ -39,9 +39,13 @@ def execute(arguments: Namespace) -> int:
     experiment = read_experiment(arguments.settings, added=arguments.add)
     if any("data.n" in grid for grid in experiment.grids):
         raise InputError("power searches over data.n. To bound the search, give --max-n.")
-    if not any("method" in grid for grid in experiment.grids):
-        experiment = read_experiment(arguments.settings, {"method": "mrpc"}, arguments.add)
+    defaults = {} if any("method" in grid for grid in experiment.grids) else {"method": "mrpc"}
+    experiment = read_experiment(arguments.settings, defaults, arguments.add)
     plan = make_plan(experiment, check_cells=False)  # a search checks the graph that it will use
+    for cell in plan.cells:  # a generator's own network changes, and power needs one that stays
+        if not cell.topology and (topology := cell.data.plugin.about.topology):
+            defaults["topology"] = topology
+            plan = make_plan(read_experiment(arguments.settings, defaults, arguments.add), False)
     if len(plan.cells) > MOST_SETTINGS:
         raise InputError(f"These are {len(plan.cells):,} cells; power takes {MOST_SETTINGS}.")
 

@@ -21,6 +21,7 @@ HEADINGS = {
         *("snp", "snps", "snp_id", "rsid", "marker"),
     ),
     "module": ("module", "cluster"),
+    "operon": ("operon",),
 }
 
 

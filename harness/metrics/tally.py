@@ -28,10 +28,15 @@ class Tally:
     def add_calls(self, graph: Graph, nodes: np.ndarray, calls: np.ndarray) -> None:
         """`nodes` holds the node of the graph for each row of `calls`."""
         if self.graph is None:
-            count = len(graph.variants) + len(graph.genes)
-            if not self.same_graph or count > MOST_NODES:
+            if not self.same_graph or len(graph.genes) > MOST_NODES:
                 return
-            self.graph, self.calls = graph, np.zeros((2, count, count), np.int64)
+            fits = len(graph.variants) + len(graph.genes) <= MOST_NODES
+            self.graph = graph if fits else graph.restricted(graph.genes)
+            count = len(self.graph.variants) + len(self.graph.genes)
+            self.calls = np.zeros((2, count, count), np.int64)
+        if graph is not self.graph:  # the genes stay, but each replicate may have its own variants
+            own = [self.graph.index.get(name, -1) for name in graph.names]
+            nodes = np.array([*own, -1])[nodes]
         _count_calls(self.calls, nodes, calls)
 
     def tables(self) -> dict[str, Table]:

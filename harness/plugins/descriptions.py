@@ -28,6 +28,7 @@ class TopologyDescription(Description):
 class GeneratorDescription(Description):
     task: Task | None = None
     topology: str | None = None  # its usual topology; None if it uses none
+    own_network: bool = False  # it takes a topology only if one is named, and else draws its own
     headline: tuple[str, ...] = ()  # metrics that reports put before the task's own
     raw: bool = False  # its data need preparation, as a user's files do
 

@@ -143,7 +143,8 @@ class Configured(Generic[About]):
             known = {**self.plugin.about.args, **self.options, **inputs}
             named = parameters(check)
             takes_all = any(each.kind is each.VAR_KEYWORD for each in named.values())
-            check(**self._arguments if takes_all else {name: known[name] for name in named})
+            wanted = {name: known[name] for name in named if name in known}
+            check(**wanted | self._arguments if takes_all else wanted)
 
 
 def parameters(function: Callable[..., Any]) -> Mapping[str, inspect.Parameter]:

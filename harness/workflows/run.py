@@ -41,12 +41,8 @@ def run(
     `settings={"data.n": [50, 200]}, replicates=1000, metrics=[my_metric]`.
     Without `out` nothing is kept; with it, `tracking` and `report` are on unless turned off.
     """
-    given = {**(settings or {}), **more_settings}
-    if isinstance(methods, Mapping):
-        methods = [find("method", spec).renamed(name) for name, spec in methods.items()]
-    if methods is not None:
-        given["method"] = methods
-    added = [add] if isinstance(add, str) or callable(add) else add
+    given, added = method_settings(methods, add)
+    given = {**(settings or {}), **more_settings, **given}
     plan = make_plan(read_experiment(arguments or (() if given else ["tour"]), given, added))
     scratch = None if out else TemporaryDirectory(prefix="mendelbench-")
     with closing(open_executor(jobs, scheduler)) as executor:
@@ -60,6 +56,16 @@ def run(
         )
     results.scratch = scratch
     return results
+
+
+def method_settings(
+    methods: Sequence[Spec] | Mapping[str, Spec] | None, add: Sequence[Spec]
+) -> tuple[dict[str, Any], Sequence[Spec]]:
+    """Python's `methods` as a setting, and its `add` as a list."""
+    if isinstance(methods, Mapping):
+        methods = [find("method", spec).renamed(name) for name, spec in methods.items()]
+    added = [add] if isinstance(add, str) or callable(add) else add
+    return {} if methods is None else {"method": methods}, added
 
 
 def run_plan(

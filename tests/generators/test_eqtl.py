@@ -8,6 +8,7 @@ from harness.generators.eqtl import eqtl
 from harness.generators.eqtl.regulation import Regulation, regulate
 from harness.generators.topologies.regulome import regulome
 from harness.model import Graph
+from harness.preparation.pipeline import Preparation
 
 NETWORK = {"regulators": 0.1, "parents": 1.0, "hubs": 0.55, "feedback": 0.0, "instrumented": 1.0}
 QUIET = {"factor_share": 0, "unmeasured": 0, "measurement_error": 0, "assay": "array"}
@@ -52,7 +53,7 @@ def test_a_cycle_settles_where_each_gene_obeys_its_equation():
 
 def test_the_truth_holds_the_effects_that_regression_finds():
     graph = Graph.from_edges([("V", "A"), ("A", "B")], variants=["V"])
-    options = QUIET | {"n": 20_000, "protein_variants": 0, "cis": 0.3}
+    options = QUIET | {"n": 20_000, "protein_variants": 0, "cis": 0.3, "population": "outbred"}
     data, truth = eqtl(graph, np.random.default_rng(1), preset="cross", **options)
     assert len(truth.graph.edges) == 2
     for (source, target, *_), effect in zip(truth.graph.edges, truth.effects):
@@ -78,8 +79,9 @@ def test_targets_predict_each_other_better_than_a_level_that_hides_its_activity(
 def test_each_preset_has_the_leading_components_of_its_real_study(preset, first, ten):
     shares = []
     for seed in range(5):
-        data, _ = study(preset, seed)
-        shares.append(np.linalg.eigvalsh(np.corrcoef(data.phenotypes.T))[::-1] / 1.5)
+        data = Preparation().normalise(study(preset, seed)[0], [])
+        sizes = np.linalg.eigvalsh(np.corrcoef(data.phenotypes.T))[::-1]
+        shares.append(100 * sizes[:10] / sizes.sum())
     shares = np.mean(shares, axis=0)
     assert shares[0] == pytest.approx(first, rel=0.25)
     assert shares[:10].sum() == pytest.approx(ten, rel=0.15)

@@ -78,3 +78,14 @@ def test_real_benchmarks(real_data, name):
     assert len(data.phenotype_names) == (11 if name == "sachs" else 150)
     assert (truth.known is None) == (name == "sachs")
     assert 0 < harness.score(harness.infer("mrpc", data), truth)["auroc"] < 1
+
+
+def test_two_halves_make_up_the_samples(table):
+    first, second = (harness.simulate(*FILES, f"data.half={k}")[0].phenotypes[:, 0] for k in (1, 2))
+    assert len(first) == 25 and sorted([*first, *second]) == pytest.approx(sorted(table["A"]))
+
+
+def test_a_reference_of_total_effects_implies_no_further_paths(table):
+    Path("truth.csv").write_text("source,target\nA,B\nB,C\n")
+    for effects, paths in (("direct", 3), ("total", 2)):
+        assert harness.simulate(*FILES, f"data.effects={effects}")[1].gene_paths.sum() == paths

@@ -13,6 +13,7 @@ import pandas as pd
 
 import harness
 from harness.model import Positions
+from harness.preparation.pipeline import Preparation
 from harness.stats.ranks import normal_scores
 
 GENES, DRAWS = 150, 20
@@ -90,10 +91,8 @@ def simulated(preset, *settings):
     rows = []
     for seed in range(DRAWS):
         data, truth = harness.simulate("data=eqtl", f"data.preset={preset}", *settings, seed=seed)
+        data = Preparation().normalise(data, [])
         expression = pd.DataFrame(data.phenotypes, columns=data.phenotype_names)
-        if preset == "human":  # GEUVADIS lists only expressed genes, relative to library size
-            expression = np.log2(expression.loc[:, expression.mean() > 5] + 0.5)
-            expression = expression.sub((expression - expression.mean()).median(axis=1), axis=0)
         genotypes = pd.DataFrame(data.genotypes, columns=data.variant_names)
         found = structure(expression, genotypes if preset == "cross" else None)
         found |= regulons(expression, truth.edges)

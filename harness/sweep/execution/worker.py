@@ -35,8 +35,7 @@ def run_batch(batch: Batch, heartbeat_file: str) -> list[Chunk]:
     simulate = Simulator(batch.cell, batch.seed)
     source = batch.cell.data
     preparation = Preparation(**source.preparation_options) if source.plugin.about.raw else None
-    same_graph = simulate.draw_graph is None
-    runs = [MethodRun(batch, method, preparation, same_graph) for method in batch.methods]
+    runs = [MethodRun(batch, method, preparation, simulate.same_graph) for method in batch.methods]
     began, cost = perf_counter() - COMPILER.seconds, 0.0
     for replicate in batch.replicates:
         beat[STEP], beat[REPLICATE] = GENERATING, replicate

@@ -94,6 +94,9 @@ class Simulator:
                 self.draw_graph = topology
             else:
                 self.graph = _example_graph(cell.topology)
+        self.same_graph = (
+            bool(self.graph) if cell.topology else not cell.data.plugin.about.own_network
+        )
         self.takes_rng = "rng" in parameters(self.generate)
 
     def graph_for(self, rng: Generator) -> Graph | None:

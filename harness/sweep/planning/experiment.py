@@ -54,6 +54,8 @@ def read_experiment(
     grids = grids if isinstance(grids, list) else [grids]
     if not grids or not all(isinstance(grid, dict) for grid in grids):
         raise InputError(f"{name}: `grids` must be a list of groups of settings.")
+    # A grid with `if_exists: PATH` joins only where that optional file or folder is present.
+    grids = [grid for grid in grids if (base / grid.pop("if_exists", "")).exists()]
     shared = {key: conf[key] for key in conf if key not in ("grid", "grids", *RECORD_KEYS)}
     merged = [
         {key: Setting(_values(value), base, False) for key, value in _flat(shared, grid)}

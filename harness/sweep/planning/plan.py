@@ -148,7 +148,7 @@ class Grid:
             return [(*t, find("data", t[0].about.data)) for t in topologies]
         pairs: list[tuple[Plugin | None, dict[str, Any], Plugin]] = []
         for data in generators or [find("data", "linear")]:
-            if usual := data.about.topology:
+            if (usual := data.about.topology) and (topologies or not data.about.own_network):
                 pairs += [
                     (*topology, data) for topology in topologies or [_topology(usual, Path())]
                 ]
