@@ -17,6 +17,7 @@ from harness.stats.least_squares import extend_all
 from harness.stats.tails import log_t_tail
 
 from .constraint.independence import log_table, pair_scores
+from .knowledge import acyclic_rules
 
 
 class Settings(NamedTuple):
@@ -61,6 +62,11 @@ def mmhc(
     roots = variants if variants_first else 0
     run = partial(search, correlation, roots, Settings(n, alpha, critical, subsets))
     dag, allowed, weakest, crowded, _ = run(False)
+    if data.prior is not None:
+        rules, dag = acyclic_rules(data), np.zeros_like(dag)
+        allowed[:, variants:] &= (rules.allowed & ~rules.required)[:, variants:]
+        dag |= rules.required
+        hill_climb(bic_score(correlation, n), allowed, dag)
     if restarts:
         restart_climb(bic_score(correlation, n), allowed, dag, restarts, rng)
     note = (

@@ -1,6 +1,7 @@
 _target_: harness.generators.cohort.cohort
 check: harness.generators.cohort.check
 summary: A case-control study of linked SNPs, with four causes, a perfect proxy and batch missingness
+citation: [alekseyenko2011]
 task: markers
 options:
   n: {default: 2044, min: 10, max: 1000000, help: samples}

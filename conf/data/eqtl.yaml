@@ -1,6 +1,7 @@
 _target_: harness.generators.eqtl.eqtl
 check: harness.generators.eqtl.check
 summary: An expression study with hidden factors, weak cis effects and regulators that act through their activity
+citation: [mendelbench]
 task: network
 topology: regulome
 raw: true

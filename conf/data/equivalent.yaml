@@ -1,6 +1,7 @@
 _target_: harness.generators.equivalent.equivalent
 check: harness.generators.equivalent.check
 summary: Discrete variables with exactly 72 Markov boundaries of a binary outcome
+citation: [mendelbench]
 task: markers
 options:
   n: {default: 750, min: 20, max: 1000000, help: samples}

@@ -1,6 +1,7 @@
 _target_: harness.generators.files.files
 check: harness.generators.files.check
 summary: Your own data and a reference network, subsampled for error bars
+citation: [mendelbench]
 task: network
 raw: true
 options:

@@ -1,6 +1,7 @@
 _target_: harness.generators.knockout.knockout
 check: harness.generators.knockout.check
 summary: Wild-type samples, and samples in which one gene is knocked out, as in Monneret et al.
+citation: [monneret2017]
 task: targets
 topology: knockout13
 options:

@@ -1,6 +1,7 @@
 _target_: harness.generators.linear.linear
 check: harness.generators.linear.check
 summary: Linear effects and normal noise on Hardy-Weinberg genotypes, as in the MRPC paper
+citation: [badsha2019]
 task: network
 topology: m1
 options:

@@ -1,6 +1,7 @@
 _target_: harness.generators.modules.modules
 check: harness.generators.modules.check
 summary: Two groups of samples, rewired arcs, SNPs in linkage blocks and a noisy interactome, for subnetwork assembly
+citation: [peng2014]
 task: network
 topology: pathway
 headline: [concordance, concordance_edges]

@@ -1,6 +1,7 @@
 _target_: harness.generators.sysgen.sysgen
 check: harness.generators.sysgen.check
 summary: "DREAM5-like: inbred lines with a marker for each gene, and non-linear steady states"
+citation: [pinna2011]
 task: network
 topology: dream
 options:

@@ -1,5 +1,6 @@
 _target_: harness.methods.assembly.assembly
 summary: One large network from the votes of Bayesian networks on pairs of gene modules and their eQTLs
+citation: [peng2014]
 task: network
 colour: red
 needs: [phenotypes]

@@ -1,5 +1,6 @@
 _target_: harness.methods.trios.cit.cit
 summary: The causal inference test of mediation, for each gene with a variant (Millstein et al. 2009)
+citation: [millstein2009]
 task: network
 effects: total
 colour: wine

@@ -1,5 +1,6 @@
 _target_: harness.methods.coexpression.clr
 summary: Scores each correlation against the others of its two genes (Faith et al. 2007)
+citation: [faith2007]
 task: network
 colour: sand
 needs: [phenotypes]

@@ -1,5 +1,6 @@
 _target_: harness.methods.trivial.correlation
 summary: "Trivial baseline: an undirected edge for every significant correlation"
+citation: [mendelbench]
 task: network
 colour: black
 needs: [phenotypes]

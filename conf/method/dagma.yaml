@@ -1,5 +1,6 @@
 _target_: harness.methods.structure.dagma.dagma
 summary: Continuous optimisation of least squares, with a barrier against cycles (Bello et al. 2022)
+citation: [bello2022]
 task: network
 colour: olive
 needs: [phenotypes]

@@ -1,5 +1,6 @@
 _target_: harness.methods.trios.findr.findr
 summary: Five likelihood-ratio tests of a gene, its best eQTL and each target (Wang & Michoel 2017)
+citation: [wang2017]
 task: network
 effects: total
 colour: olive

@@ -1,5 +1,6 @@
 _target_: harness.methods.knockout.gies.gies
 summary: "Greedy interventional equivalence search, as in pcalg: the knock-out's descendants in a whole graph"
+citation: [hauser2012]
 task: targets
 colour: green
 needs: [phenotypes, group, knockout]

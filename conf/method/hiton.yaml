@@ -1,5 +1,6 @@
 _target_: harness.methods.markers.hiton.hiton
 summary: "Semi-interleaved HITON-PC: one minimal set of variants that predicts the outcome (Aliferis et al. 2010)"
+citation: [aliferis2010]
 task: markers
 colour: orange
 needs: [group]

@@ -1,5 +1,6 @@
 _target_: harness.methods.structure.lingam.lingam
 summary: DirectLiNGAM, which finds the causal order from noise that is not normal (Shimizu et al. 2011)
+citation: [shimizu2011, hyvarinen2013]
 task: network
 colour: pink
 needs: [phenotypes]

@@ -1,5 +1,6 @@
 _target_: harness.methods.structure.lrps.lrps
 summary: Removes hidden factors by a low-rank plus sparse split, and then searches as boss does (Frot et al. 2019)
+citation: [frot2019, andrews2023]
 task: network
 colour: wine
 needs: [phenotypes]

@@ -1,5 +1,6 @@
 _target_: harness.methods.knockout.marginal.marginal_ko
 summary: "Marginal causality: is each gene downstream of the knocked-out one, and how strongly?"
+citation: [monneret2017]
 task: targets
 colour: blue
 needs: [phenotypes, group, knockout]

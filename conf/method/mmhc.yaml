@@ -1,9 +1,10 @@
 _target_: harness.methods.mmhc.mmhc
 summary: Max-min hill climbing on Gaussian BIC, as in bnlearn (Tsamardinos et al. 2006)
+citation: [tsamardinos2006]
 task: network
 colour: green
 needs: [phenotypes]
-uses: [genotypes]
+uses: [genotypes, prior]
 dense: true
 tolerates: [constant]
 options:

@@ -1,5 +1,6 @@
 _target_: harness.methods.instrumental.mr.mr
 summary: Mendelian randomisation for each pair of genes, by two-stage least squares, IVW, Egger or the weighted median
+citation: [lawlor2008, burgess2013, bowden2015, bowden2016]
 task: network
 colour: blue
 effects: total

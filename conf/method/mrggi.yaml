@@ -1,6 +1,7 @@
 _target_: harness.methods.mrggi.mrggi
 check: harness.methods.mrggi.check
 summary: Mendelian randomisation between every two genes, robust to confounding (Oh, Jung & Joo 2024)
+citation: [oh2024]
 task: network
 colour: indigo
 effects: total

@@ -1,5 +1,6 @@
 _target_: harness.methods.instrumental.mrgn.mrgn
-summary: Five t-tests classify each trio of a variant, its cis gene and another gene (Kvamme et al. 2025)
+summary: Five t-tests classify each trio of a variant, its cis gene and another gene, as in the MRGN package
+citation: [kvamme_mrgn]
 task: network
 colour: wine
 effects: total

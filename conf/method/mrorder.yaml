@@ -1,5 +1,6 @@
 _target_: harness.methods.mrorder.mrorder
 summary: "Our default: a probability for each edge, averaged over causal orders and checked against the variants"
+citation: [mendelbench]
 task: network
 colour: red
 needs: [phenotypes]

@@ -1,5 +1,6 @@
 _target_: harness.methods.constraint.mrpc.mrpc
 summary: PC with online FDR control, oriented from the variants (Badsha & Fu 2019)
+citation: [badsha2019]
 task: network
 colour: blue
 needs: [phenotypes]

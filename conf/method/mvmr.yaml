@@ -1,5 +1,6 @@
 _target_: harness.methods.instrumental.mvmr.mvmr
 summary: Multivariable Mendelian randomisation of each gene on all the others that have instruments
+citation: [sanderson2019]
 task: network
 colour: magenta
 needs: [phenotypes, genotypes, instruments]

@@ -1,5 +1,6 @@
 _target_: harness.methods.orientation.neo.neo
 summary: Network edge orienting, by structural equation models of each pair (Aten et al. 2008)
+citation: [aten2008]
 task: network
 colour: sky
 needs: [phenotypes, genotypes]

@@ -1,9 +1,10 @@
 _target_: harness.methods.constraint.pc.pc
 summary: The PC algorithm with a stable skeleton, as in pcalg
+citation: [spirtes2000, colombo2014]
 task: network
 colour: orange
 needs: [phenotypes]
-uses: [genotypes]
+uses: [genotypes, prior]
 dense: true
 tolerates: [constant]
 args: {conservative: false}

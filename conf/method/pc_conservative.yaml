@@ -1,5 +1,6 @@
 _target_: harness.methods.constraint.pc.pc
 summary: PC that directs a collider only if every separating set agrees
+citation: [ramsey2006, colombo2014]
 task: network
 colour: sand
 needs: [phenotypes]

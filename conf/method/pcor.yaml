@@ -1,5 +1,6 @@
 _target_: harness.methods.coexpression.pcor
 summary: Scores pairs by their shrunken partial correlation, as in GeneNet (Schäfer & Strimmer 2005)
+citation: [schafer2005]
 task: network
 colour: pink
 needs: [phenotypes]

@@ -1,5 +1,6 @@
 _target_: harness.methods.orientation.qdg.qdg
 summary: PC's skeleton, directed by LOD scores from each trait's QTLs (Chaibub Neto et al. 2008)
+citation: [chaibubneto2008]
 task: network
 colour: olive
 needs: [phenotypes]

@@ -1,5 +1,6 @@
 _target_: harness.methods.orientation.qpso.qpso
 summary: QPSO-like orientation of MRPC's skeleton by local likelihoods (after Wang & van Eeuwijk 2014)
+citation: [wang2014]
 task: network
 colour: pink
 needs: [phenotypes]

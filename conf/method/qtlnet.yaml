@@ -1,5 +1,6 @@
 _target_: harness.methods.orientation.qtlnet.qtlnet
 summary: Arc probabilities from sampling networks and their QTLs jointly (Chaibub Neto et al. 2010)
+citation: [chaibubneto2010]
 task: network
 colour: wine
 needs: [phenotypes]

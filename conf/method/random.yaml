@@ -1,5 +1,6 @@
 _target_: harness.methods.trivial.random
 summary: "Trivial baseline: random edges and scores, which show what chance earns"
+citation: [mendelbench]
 task: network
 colour: grey
 needs: [phenotypes]

@@ -1,5 +1,6 @@
 _target_: harness.methods.sortnregress.sortnregress
 summary: "Trivial baseline: take the order of the variances for the causal order, and regress"
+citation: [reisach2021]
 task: network
 colour: sky
 needs: [phenotypes]

@@ -1,5 +1,6 @@
 _target_: harness.methods.instrumental.twostage.twostage
 summary: "2SPLS: ridge fits of the genes on the variants, then an adaptive lasso for each target (Chen et al. 2018)"
+citation: [chen2018]
 task: network
 colour: sand
 needs: [phenotypes, genotypes, instruments]

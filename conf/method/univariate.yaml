@@ -1,5 +1,6 @@
 _target_: harness.methods.markers.univariate.univariate
 summary: "Baseline: the top variants of an ordinary association scan"
+citation: [mendelbench]
 task: markers
 colour: green
 needs: [group]

@@ -1,5 +1,6 @@
 _target_: harness.generators.topologies.fixed.listed
 summary: "Fourteen linked variants and eight genes"
+citation: [badsha2019]
 data: linear
 args:
   variants: [V9, V10, V11, V12, V13, V14, V4, V15, V5, V3, V2, V16, V17, V1]

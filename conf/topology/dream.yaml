@@ -1,6 +1,7 @@
 _target_: harness.generators.topologies.dream.dream
 check: harness.generators.topologies.dream.check
 summary: A new DREAM5-like network for each replicate, modular and scale-free, with cycles
+citation: [pinna2011]
 data: sysgen
 options:
   genes: {default: 1000, min: 20, max: 20000, help: the number of genes}

@@ -1,5 +1,6 @@
 _target_: harness.generators.topologies.knockout.hinted
 summary: "The knock-out paper's 13 genes: four upstream of g6, three correlated and five downstream"
+citation: [monneret2017]
 data: knockout
 args:
   genes: [g1, g2, g3, g4, g5, g6, g7, g8, g9, g10, g11, g12, g13]

@@ -1,5 +1,6 @@
 _target_: harness.generators.topologies.knockout.pair
 summary: "The knock-out paper's single pair: a knocked-out gene G, and X downstream or upstream of it"
+citation: [monneret2017]
 data: knockout
 options:
   relation: {default: downstream, choices: [downstream, upstream], help: "where X lies; upstream is the paper's correlated model too"}

@@ -1,5 +1,6 @@
 _target_: harness.generators.topologies.fixed.listed
 summary: "One variant and its gene, beside an unrelated gene"
+citation: [badsha2019]
 data: linear
 args:
   variants: [V1]

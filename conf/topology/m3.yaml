@@ -1,5 +1,6 @@
 _target_: harness.generators.topologies.fixed.listed
 summary: "One variant acts on two unlinked genes"
+citation: [badsha2019]
 data: linear
 args:
   variants: [V1]

@@ -1,5 +1,6 @@
 _target_: harness.generators.topologies.fixed.listed
 summary: "One variant acts on two genes, which are linked in either direction"
+citation: [badsha2019]
 data: linear
 args:
   variants: [V1]

@@ -1,5 +1,6 @@
 _target_: harness.generators.topologies.fixed.listed
 summary: "A gene with a variant and two other parents"
+citation: [badsha2019]
 data: linear
 args:
   variants: [V1]

@@ -1,6 +1,7 @@
 _target_: harness.generators.topologies.pair.pair
 check: harness.generators.topologies.pair.check
 summary: "Two confounded genes, each with its own instruments, as in the MR-GGI paper: T1 → T2"
+citation: [oh2024]
 data: linear
 options:
   effect: {default: 0.3, min: -100, max: 100, help: of T1 on T2; 0 is no edge}

@@ -1,6 +1,7 @@
 _target_: harness.generators.topologies.pathway.pathway
 check: harness.generators.topologies.pathway.check
 summary: A new pathway of overlapping modules for each replicate, of the size that the assembly paper assembled
+citation: [peng2014]
 data: modules
 options:
   genes: {default: 147, min: 2, max: 10000, help: the number of genes}

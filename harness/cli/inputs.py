@@ -17,6 +17,9 @@ FILES = {
     "samples": "a sample sheet that holds the --group column",
     "interactome": "pairs of genes whose products interact",
     "modules": "a table module,gene",
+    "candidate-regulators": "a list of the only genes that may regulate others",
+    "forbidden": "a table source,target of edges that cannot exist",
+    "required": "a table source,target of edges that are known to exist",
 }
 
 

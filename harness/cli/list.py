@@ -22,7 +22,7 @@ GROUPS = {
     "papers": "paper",
     "metrics": "task",
 }
-FACTS = ("task", "needs", "needs_one_of", "uses", "tolerates", "data", "topology")
+FACTS = ("task", "needs", "needs_one_of", "uses", "tolerates", "data", "topology", "citation")
 
 
 def declare(parser: ArgumentParser) -> None:

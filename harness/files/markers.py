@@ -29,18 +29,6 @@ def read_truth(path: str | Path) -> MarkerTruth:
     return MarkerTruth(sets=_read_sets(path))
 
 
-def read_variants(path: str | Path) -> list[str]:
-    """The column `variant` or `snp`, or else the first; or a list on one line."""
-    table = read_table(path, HEADINGS["variant"])
-    column = find_column(table, *HEADINGS["variant"])
-    if column is None:
-        column = table.iloc[0] if len(table) == 1 else table.iloc[:, 0]
-    names = [name for name in column if name]
-    if not names:
-        raise InputError(f"{path} names no variant.")
-    return names
-
-
 def _read_sets(path: str | Path) -> list[tuple[str, ...]]:
     table = read_table(path)
     keys, variants = find_column(table, "set"), find_column(table, *HEADINGS["variant"])

@@ -1,4 +1,4 @@
-"""Tables that pair names: sets, modules and an interactome."""
+"""Lists of names, and tables that pair them: sets, modules and an interactome."""
 
 from __future__ import annotations
 
@@ -20,6 +20,7 @@ HEADINGS = {
         *("variant", "variants", "variant_id", "var_id"),
         *("snp", "snps", "snp_id", "rsid", "marker"),
     ),
+    "regulator": ("regulator", "regulators", "tf", "tfs", "gene", "genes", "gene_id", "symbol"),
     "module": ("module", "cluster"),
     "operon": ("operon",),
 }
@@ -28,6 +29,18 @@ HEADINGS = {
 def read_groups(path: str | Path, key: str, member: str) -> dict[str, tuple[str, ...]]:
     """The members of each key, in the file's order. Without a header, the key comes first."""
     return grouped(*pair_columns(pair_table(path, key, member), path, key, member), path)
+
+
+def read_names(path: str | Path, kind: str) -> list[str]:
+    """The column with one of that kind's headings, or else the first; or a list on one line."""
+    table = read_table(path, HEADINGS[kind])
+    column = find_column(table, *HEADINGS[kind])
+    if column is None:
+        column = table.iloc[0] if len(table) == 1 else table.iloc[:, 0]
+    names = [name for name in column if name]
+    if not names:
+        raise InputError(f"{path} names no {kind}.")
+    return names
 
 
 def pair_table(path: str | Path, key: str, member: str) -> pd.DataFrame:

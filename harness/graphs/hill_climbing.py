@@ -17,7 +17,7 @@ REVERSED_NODES = 3  # nodes whose arcs a restart turns round
 
 class Search(NamedTuple):
     dag: np.ndarray
-    incoming: np.ndarray  # [y, x]: whether y may take the parent x
+    incoming: np.ndarray  # [y, x]: whether y may take or lose the parent x
     starts: np.ndarray  # y may take the parents candidates[starts[y]:starts[y + 1]]
     candidates: np.ndarray
     parents: np.ndarray  # y has the first sizes[y] of its row
@@ -37,7 +37,8 @@ class Search(NamedTuple):
 def hill_climb(score: Score, allowed: np.ndarray, dag: np.ndarray) -> float:
     """Improve `dag` in place, using only the arcs x→y with allowed[x, y], and return its score.
 
-    `dag` must hold only allowed arcs. Of two tied directions, the lower node becomes the cause.
+    An arc of `dag` that is not allowed is fixed: it is never removed or reversed. Of two tied
+    directions, the lower node becomes the cause.
     """
     search = _new_search(score, allowed, dag)
     families = search.families
@@ -76,9 +77,11 @@ def restart_climb(
         trial = dag.copy()
         for _ in range(REVERSED_NODES):
             # A node that loses all its parents lies on no cycle.
-            y = int(rng.random() * count)
+            y, fixed = int(rng.random() * count), False
             for x in range(count):
-                if trial[x, y]:
+                fixed |= trial[x, y] and not allowed[x, y]
+            for x in range(count):
+                if trial[x, y] and not fixed:
                     room = trial[:, x].sum() + 1 < len(score.constants)
                     trial[x, y], trial[y, x] = False, allowed[y, x] and room
         reached = hill_climb(score, allowed, trial)
@@ -93,13 +96,14 @@ def restart_climb(
 @kernel
 def _new_search(score: Score, allowed: np.ndarray, dag: np.ndarray) -> Search:
     count = len(dag)
-    incoming = np.empty((count, count), np.bool_)
+    incoming, possible = np.empty((count, count), np.bool_), np.empty((count, count), np.bool_)
     ancestors = np.zeros((count, (count + 63) // 64), np.int64)
     for y in range(count):
         ancestors[y, y >> 6] = 1 << (y & 63)
         for x in range(count):
             incoming[y, x] = allowed[x, y] and x != y
-    starts, candidates = successors(incoming)
+            possible[y, x] = incoming[y, x] or dag[x, y]
+    starts, candidates = successors(possible)
     widest = 0
     for y in range(count):
         widest = max(widest, starts[y + 1] - starts[y])
@@ -164,6 +168,8 @@ def _rescore(search: Search, score: Score, y: int) -> None:
         _score_removals(search, score, y)
     top = -np.inf
     for x in candidates:
+        if not search.incoming[y, x]:
+            gains[x] = -np.inf
         top = max(top, gains[x])
     search.tops[y] = top
 

@@ -191,17 +191,17 @@ class Dataset:
     def with_prior(
         self,
         *,
-        regulators: Iterable[str] | None = None,
+        candidate_regulators: Iterable[str] | None = None,
         forbidden: Any = None,
         required: Any = None,
     ) -> Dataset:
         """The same data with prior knowledge, which the result of every method then obeys.
 
-        Only `regulators` may regulate other genes. `forbidden` and `required` are edges between
-        genes: (source, target) pairs, a DataFrame's first two columns, or a NetworkX graph.
+        Only `candidate_regulators` may regulate other genes. `forbidden` and `required` are edges
+        between genes: (source, target) pairs, a DataFrame's first two columns, or a NetworkX graph.
         """
         data = copy.copy(self)
-        data.prior = Prior.among(self.phenotype_names, regulators, forbidden, required)
+        data.prior = Prior.among(self.phenotype_names, candidate_regulators, forbidden, required)
         return data
 
     def copy(self) -> Dataset:

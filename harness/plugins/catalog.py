@@ -59,6 +59,13 @@ def read_conf(group: str, name: str) -> dict[str, Any]:
 
 
 @cache
+def bibliography() -> dict[str, str]:
+    """The BibTeX entries that descriptions cite, by key."""
+    entries = (CONF / "references.bib").read_text(encoding="utf-8").strip().split("\n\n")
+    return {entry[entry.index("{") + 1 : entry.index(",")]: entry for entry in entries}
+
+
+@cache
 def built_in(group: str, name: str) -> Plugin:
     conf, file = dict(read_conf(group, name)), f"{group}/{name}.yaml"
     source, listed = BuiltIn(conf.pop("_target_")), conf.pop("options", {})

@@ -15,6 +15,7 @@ Checked = TypeVar("Checked")
 @dataclass(frozen=True, kw_only=True)
 class Description:
     summary: str = ""
+    citation: tuple[str, ...] = ()  # keys in conf/references.bib
     args: Mapping[str, Any] = field(default_factory=dict)  # fixed keyword arguments
     check: Dotted | None = None  # refuses impossible combinations of options, before any work
 

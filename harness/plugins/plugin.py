@@ -41,7 +41,7 @@ class Plugin(Generic[About]):
 
     @cached_property
     def fingerprint(self) -> str:
-        return digest(self.source.fingerprint(), repr(replace(self.about, summary="")))
+        return digest(self.source.fingerprint(), repr(replace(self.about, summary="", citation=())))
 
     def renamed(self, name: str) -> Plugin[About]:
         return replace(self, name=name, renamed_from=self.renamed_from or self.name)

@@ -9,13 +9,14 @@ import pandas as pd
 from harness.analysis.analyse import Analysis
 from harness.analysis.sets import TESTED, SetResults
 from harness.model import Network
-from harness.plugins.catalog import built_in
+from harness.plugins.catalog import built_in, spec_of
 from harness.plugins.options import show
 from harness.plugins.sources import BuiltIn
 from harness.plugins.task import metrics_of
 from harness.report.gene import add_gene
 from harness.report.graph import draw_network
 from harness.report.page import Page
+from harness.report.references import add_references
 from harness.report.sets import MOST_NODES, draw_sets
 from harness.report.style import house_style
 from harness.report.terminal import split_by_kind
@@ -78,6 +79,7 @@ def write_report(
     if options := [f"{key}={show(value)}" for key, value in analysis.method.options.items()]:
         page.text(f"Options of {method.name}: {', '.join(options)}.")
     page.command(command)
+    add_references(page, [("method", spec_of(method))])
     page.write()
 
 

@@ -44,6 +44,12 @@ class Page:
     def command(self, text: str) -> None:
         self.blocks.append({"kind": "command", "text": text})
 
+    def source(self, text: str, name: str, suffix: str, caption: str) -> None:
+        """Text to copy, which opens on a click. Also saved as tables/NAME.SUFFIX."""
+        files = self._files("tables", name, suffix)
+        files[0].write_text(text, encoding="utf-8")
+        self._add("source", caption, files, text=text)
+
     def definition(self, term: str, text: str) -> None:
         self.blocks.append({"kind": "definition", "text": f"{term}: {text}"})
 

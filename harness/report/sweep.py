@@ -9,6 +9,7 @@ from harness.plugins.sources import BuiltIn
 from harness.report.calls import add_edge_calls
 from harness.report.curves import add_ranking_curves
 from harness.report.page import Page
+from harness.report.references import add_references, used_by
 from harness.report.style import house_style
 from harness.report.trends import add_trends
 from harness.report.verdict import add_verdict
@@ -43,6 +44,7 @@ def write_report(results: Results, focus: str | None = None) -> Path:
     page.text(
         f"config.yaml holds the resolved experiment, and `run` accepts it. Made by {versions}."
     )
+    add_references(page, used_by(results))
     return page.write()
 
 

@@ -17,8 +17,7 @@ from harness.files.folders import replaced
 from harness.files.gene_sets import read_gene_sets
 from harness.files.genotypes import is_genotype_file
 from harness.files.inputs import Groups, Inputs, read_inputs
-from harness.files.markers import read_variants
-from harness.files.pairs import read_groups
+from harness.files.pairs import read_groups, read_names
 from harness.model import Dataset, Network
 from harness.model.names import VARIANT_SUFFIX, locate
 from harness.plugins.method import Map
@@ -214,6 +213,6 @@ def _evaluation(request: Request) -> Evaluation:
     return Evaluation(
         Evaluation.splits if request.splits is None else request.splits,
         Evaluation.holdout if request.holdout is None else request.holdout,
-        read_variants(request.known) if request.known else (),
+        read_names(request.known, "variant") if request.known else (),
         request.region or (),
     )

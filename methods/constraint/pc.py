@@ -8,6 +8,7 @@ from harness.graphs.orientation import apply_meek_rules, direct, triple_key
 from harness.model import Dataset, Network
 from harness.stats.jit import boolean, integer, kernel
 
+from ..knowledge import orient_by_prior
 from .independence import FIXED, Tests, dependent, new_tests, pair_scores
 from .network import searched_network
 from .skeleton import Skeleton, find_skeleton, in_sepset, neighbours
@@ -23,7 +24,14 @@ def pc(
 ) -> Network:
     roots = len(data.variant_names) if variants_first else 0
     correlation = correlation_of(data, beta=beta)
-    return searched_network(data, search, correlation, data.effective_n, roots, alpha, conservative)
+    arguments = correlation, data.effective_n, roots, alpha, conservative
+    network = searched_network(data, search, *arguments)
+    if data.prior is not None and not conservative:
+        assert network.calls is not None and network.scores is not None
+        orient_by_prior(data, network.calls)
+        strength = network.scores % 1
+        network.scores = pair_scores(network.calls, strength / (1 - strength))
+    return network
 
 
 @kernel

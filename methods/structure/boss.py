@@ -5,12 +5,12 @@ import math
 import numpy as np
 
 from harness.association.correlation import correlation_of
-from harness.graphs.orientation import apply_meek_rules, equivalence_class
+from harness.graphs.orientation import equivalence_class
 from harness.model import Dataset, Network
 
 from ..constraint.independence import pair_scores
+from ..knowledge import acyclic_rules, orient_by_prior
 from .families import Families, explained_shares
-from .inputs import acyclic_rules
 from .orders import Search, best_order
 
 
@@ -58,9 +58,7 @@ def search_orders(
     for y in range(variants, count):
         dag[families.parents[y, : families.sizes[y]], y] = True
     marks = equivalence_class(dag, variants)
-    if data.prior is not None:
-        marks &= allowed
-        apply_meek_rules(marks, variants, np.empty(0, np.int64))
+    orient_by_prior(data, marks)
     shares = explained_shares(families, order, variants)
     return Network(
         data.names, marks, pair_scores(marks, np.sqrt(n * (shares + shares.T))), variants

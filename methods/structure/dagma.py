@@ -13,7 +13,8 @@ from harness.association.correlation import correlation_of
 from harness.model import Correlations, Dataset, Network
 from harness.stats.jit import vector_kernel
 
-from .inputs import acyclic_rules, require_few_genes, with_strong_variants
+from ..knowledge import acyclic_rules
+from .inputs import require_few_genes, with_strong_variants
 
 STAGES = 5
 RATE, FIRST_DECAY, SECOND_DECAY, EPSILON = 3e-4, 0.99, 0.999, 1e-8

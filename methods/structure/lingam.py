@@ -11,7 +11,8 @@ from harness.model.prior import EdgeRules
 from harness.stats.correlation import standardised
 
 from ..instrumental.instruments import Scaled
-from .inputs import acyclic_rules, require_few_genes
+from ..knowledge import acyclic_rules
+from .inputs import require_few_genes
 
 
 def lingam(data: Dataset, *, most_genes: int) -> Network:

@@ -8,7 +8,7 @@ from scipy.stats import hypergeom
 
 import harness
 from harness.analysis.markers.missingness import enrichment_p
-from harness.files.markers import read_variants
+from harness.files.pairs import read_names
 
 SMALL = ("data=cohort", "data.snps=2000", "data.n=1500")
 
@@ -54,7 +54,7 @@ def test_enrichment_is_the_hypergeometric_tail():
 @pytest.mark.parametrize("text", ["rs1\nrs2\n", "rs1, rs2\n", "gene,SNP\nA,rs1\nB,rs2\n"])
 def test_lists_of_known_variants(text):
     Path("known.txt").write_text(text)
-    assert read_variants("known.txt") == ["rs1", "rs2"]
+    assert read_names("known.txt", "variant") == ["rs1", "rs2"]
 
 
 def test_from_files_to_a_report(cli):

@@ -12,6 +12,7 @@ from harness.errors import InputError
 from harness.files.inputs.annotations import Annotations, Groups, names_in
 from harness.files.inputs.columns import all_genes, chosen_columns, whole_genome
 from harness.files.inputs.flags import Inputs
+from harness.files.inputs.prior import PRIOR_FILES, read_prior
 from harness.files.inputs.study import Study
 from harness.model import Dataset
 from harness.terminal import warn
@@ -26,6 +27,7 @@ FILES = (
     "instruments",
     "interactome",
     "modules",
+    *PRIOR_FILES,
 )
 
 
@@ -62,6 +64,7 @@ def read_inputs(
     if inputs.only or sets:
         data.genome = whole_genome(study, data)
     annotations.note_unplaced(data)
+    data.prior = read_prior(inputs, data.phenotype_names, notes)
     if group is not None and (unknown := np.isnan(group)).any():
         notes.append(f"Left out {unknown.sum():,} samples that are in neither group.")
         data = data.take(~unknown)

@@ -49,7 +49,7 @@ class Annotations:
             fields["interactome"] = [(ours.get(a, a), ours.get(b, b)) for a, b in pairs]
         if inputs.modules:
             modules = read_groups(inputs.modules, "module", "gene")
-            ours = _shared(members_of(modules), genes, inputs.modules, "gene")
+            ours = shared_names(members_of(modules), genes, inputs.modules, "gene")
             kept = {name: tuple(ours[g] for g in own if g in ours) for name, own in modules.items()}
             fields["modules"] = {name: own for name, own in kept.items() if own}
         return fields
@@ -74,8 +74,8 @@ class Annotations:
 
     def _instruments(self, genes: Sequence[str], variants: Sequence[str]) -> Groups:
         path, listed = self.inputs.instruments, self.instruments
-        our_gene = _shared(list(listed), genes, path, "gene")
-        our_variant = _shared(members_of(listed), variants, path, "variant")
+        our_gene = shared_names(list(listed), genes, path, "gene")
+        our_variant = shared_names(members_of(listed), variants, path, "variant")
         kept = {
             our_gene[gene]: tuple(our_variant[name] for name in own if name in our_variant)
             for gene, own in listed.items()
@@ -95,7 +95,9 @@ class Annotations:
         given = self.positions
         if given:
             listed = [name for part in (*given, *own) for name in part.names]
-            ours = _shared(listed, (*genes, *variants), self.inputs.positions[0], "gene or variant")
+            ours = shared_names(
+                listed, (*genes, *variants), self.inputs.positions[0], "gene or variant"
+            )
             given = [replace(p, names=tuple(ours.get(n, n) for n in p.names)) for p in given]
         parts = self._on_one_scale([*own, *given], bool(genes))
         tables = [part for part in parts if not isinstance(part.names, Distinct)]
@@ -133,7 +135,9 @@ def names_in(groups: Groups) -> list[str]:
     return [*groups, *members_of(groups)]
 
 
-def _shared(names: Sequence[str], ours: Sequence[str], path: object, what: str) -> dict[str, str]:
+def shared_names(
+    names: Sequence[str], ours: Sequence[str], path: object, what: str
+) -> dict[str, str]:
     if not (spelling := respelled(names, ours)):
         raise InputError(
             f"{path} and the data share no {what}: it has {listing(names, 3)}; "

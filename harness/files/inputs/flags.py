@@ -18,6 +18,9 @@ class Inputs:
     instruments: Path | None = None
     interactome: Path | None = None
     modules: Path | None = None
+    candidate_regulators: Path | None = None
+    forbidden: Path | None = None
+    required: Path | None = None
     positions: Sequence[Path] = ()
     variants: Sequence[str] = ()
     only: Sequence[str] = ()
