@@ -7,10 +7,19 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from harness.files.inputs import Inputs, read_inputs
+from harness.files.inputs.prior import PRIOR_FILES
 from harness.model import Dataset
 
 Loaded = TypeVar("Loaded")
-FILES = ("phenotypes", "genotypes", "covariates", "instruments", "interactome", "samples")
+FILES = (
+    "phenotypes",
+    "genotypes",
+    "covariates",
+    "instruments",
+    "interactome",
+    "samples",
+    *PRIOR_FILES,
+)
 LISTS = ("positions", "variants", "only")
 
 

@@ -12,6 +12,9 @@ options:
   positions: {default: null, type: file, many: true, help: "where genes and variants lie; several files as [a,b]"}
   covariates: {default: null, type: file, help: regressed out of each subsample}
   interactome: {default: null, type: file, help: pairs of genes whose products interact}
+  candidate_regulators: {default: null, type: file, help: "prior knowledge for the methods: the only genes that may regulate others"}
+  forbidden: {default: null, type: file, help: "prior knowledge: edges that cannot exist"}
+  required: {default: null, type: file, help: "prior knowledge: edges that are known to exist"}
   samples: {default: null, type: file, help: a sample sheet}
   group: {default: null, type: str, help: "the column that tells cases from controls"}
   variants: {default: null, type: str, many: true, help: "the phenotype file's variants, as [A,B]"}

@@ -1,6 +1,7 @@
 _target_: harness.generators.twin.twin
 check: harness.generators.twin.check
 summary: "A twin of your own data: their genotypes, factors and noise, with a planted network"
+citation: [mendelbench]
 task: network
 topology: m1
 own_network: true

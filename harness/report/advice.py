@@ -11,6 +11,7 @@ from matplotlib.figure import Figure
 
 from harness.metrics.summary import Z95
 from harness.report.page import Page
+from harness.report.references import add_references, used_by
 from harness.report.style import house_style, method_styles, new_figure
 from harness.report.text import cell
 from harness.results.advice import COLUMNS, LEAST_REPLICATION, MOST_FALSE, Advice
@@ -56,6 +57,7 @@ def write_advice(advice: Advice, folder: Path, command: str | None) -> None:
     if command:
         page.heading("Repeat this")
         page.command(command)
+    add_references(page, used_by(advice.results))
     page.write()
 
 

@@ -51,6 +51,11 @@ class Panel:
 
     @classmethod
     def of(cls, data: Dataset, preparation: Preparation, genes: int, notes: Sequence[str]) -> Panel:
+        if data.prior is not None:
+            raise InputError(
+                "compare plants its own network, so it cannot use candidate regulators, or "
+                "forbidden or required edges. Leave them out here, and give them to infer."
+            )
         require_enough(data, "compare")
         notes = list(notes)
         data = with_instruments(data, preparation, notes)

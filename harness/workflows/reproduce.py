@@ -15,6 +15,7 @@ from harness.plugins.catalog import read_conf
 from harness.plugins.sources import BuiltIn
 from harness.report.closing import print_problems
 from harness.report.page import Page
+from harness.report.references import add_references, used_by
 from harness.report.style import house_style
 from harness.results.folder import Results
 from harness.sweep.execution.executors import Executor
@@ -82,6 +83,7 @@ class Reproduction:
         page.blocks += items
         page.heading("Repeat this")
         page.command(self.command)
+        add_references(page, (used for sweep in study.sweeps.values() for used in used_by(sweep)))
         if self.report:
             page.write()
 
