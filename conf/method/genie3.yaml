@@ -10,5 +10,5 @@ example: [topology=layered, data.n=100]
 options:
   ensemble: {default: forest, choices: [forest, grnboost2], help: "GENIE3's random forests, or GRNBoost2's boosting, which is faster"}
   trees: {default: null, type: int, min: 1, max: 1000000, help: "for each gene; unless set, 1,000 in a forest and at most 5,000 in boosting"}
-  candidates: {default: null, type: int, min: 1, help: "regulators tried at each split; unless set, the root of their number in a forest and a tenth in boosting"}
+  mtry: {default: null, type: int, min: 1, help: "regulators tried at each split; unless set, the root of their number in a forest and a tenth in boosting"}
   impute: {default: false, preparation: true, help: "fill in missing values by chained equations, and keep their samples"}

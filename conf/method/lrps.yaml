@@ -10,7 +10,7 @@ tolerates: [constant, duplicate_genotypes]
 options:
   tuning: {default: fixed, choices: [fixed, cv], help: "take the two penalties below, or cross-validate around them as the authors do, which takes 90 fits"}
   sparsity: {default: 0.01, above: 0, max: 10, help: "the penalty on direct links at 500 samples; it shrinks with the root of the sample size"}
-  low_rank: {default: 0.1, above: 0, max: 100, help: "the penalty on hidden factors, scaled in the same way"}
+  low_rank: {default: 0.1, above: 0, max: 100, help: "the penalty on hidden factors at 500 samples and 70 columns; it follows the root of columns over samples"}
   least_f: {default: 10.0, min: 0, help: "where cis variants are listed, only those whose F statistic exceeds this are used"}
   most_genes: {default: 1000, min: 1, help: refuse more genes than this}
   penalty: {default: 2.0, above: 0, max: 1000, help: "each edge costs this many times its usual BIC penalty; raise it for fewer edges"}

@@ -29,7 +29,7 @@ def genie3(
     *,
     ensemble: str,
     trees: int | None,
-    candidates: int | None,
+    mtry: int | None,
 ) -> Network:
     genes = len(data.phenotype_names)
     require_memory(16 * genes**2, f"genie3 on {genes:,} genes")
@@ -38,7 +38,7 @@ def genie3(
     tested = edge_rules(data.prior, data.phenotype_names).allowed & np.outer(varying, varying)
     targets = zip(range(genes), tested.T, rng.integers(2**63, size=genes).tolist())
     jobs, size = list(targets), math.ceil(genes / MOST_JOBS)
-    fit = partial(_importances, _ranked(values), values, ensemble, trees, candidates)
+    fit = partial(_importances, _ranked(values), values, ensemble, trees, mtry)
     columns = map(fit, (jobs[first : first + size] for first in range(0, genes, size)))
     scores = np.ascontiguousarray(np.concatenate(list(columns)).T)
     return Network(data.phenotype_names, None, scores, tested=tested)
@@ -56,7 +56,7 @@ def _importances(
     values: np.ndarray,
     ensemble: str,
     trees: int | None,
-    candidates: int | None,
+    mtry: int | None,
     targets: list[tuple[int, np.ndarray, int]],
 ) -> np.ndarray:
     """A row for each target, given as its number, a mask of its regulators and a seed."""
@@ -65,7 +65,7 @@ def _importances(
     for row, (target, allowed, seed) in zip(rows, targets):
         if count := len(regulators := np.flatnonzero(allowed)):
             usual = math.sqrt(count) if ensemble == "forest" else BOOSTING_SHARE * count
-            tried, rng = candidates or max(int(usual), 1), np.random.default_rng(seed)
+            tried, rng = mtry or max(int(usual), 1), np.random.default_rng(seed)
             most = trees or USUAL_TREES[ensemble]
             row[:] = fit(features, values[target], regulators, tried, most, rng)
     return rows

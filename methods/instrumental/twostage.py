@@ -8,8 +8,8 @@ from harness.model import Dataset, Network
 from harness.model.prior import edge_rules
 from harness.stats.correlation import ALIASED
 
+from ..lasso import tuned_lasso
 from .instruments import Instruments, strong_instruments
-from .lasso import tuned_lasso
 
 # Ridge penalties. The package's suit few variants; the wide ones are multiples of the sample size.
 PACKAGE_GRID, WIDE_GRID = np.linspace(0, 0.1, 101), np.geomspace(1e-3, 1e2, 51)

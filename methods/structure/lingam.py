@@ -8,11 +8,18 @@ from harness.errors import Unsuitable
 from harness.graphs.paths import reachable
 from harness.model import Dataset, Network
 from harness.model.prior import EdgeRules
-from harness.stats.correlation import standardised
+from harness.stats.correlation import ALIASED, standardised
+from harness.stats.jit import kernel, vector_kernel
 
 from ..instrumental.instruments import Scaled
 from ..knowledge import acyclic_rules
+from ..lasso import tuned_lasso
 from .inputs import require_few_genes
+
+# ln cosh(u) − |u| and exp(−u²/2), tabulated in steps of |u|. Both are flat beyond the last step.
+FINENESS = 1024
+SIZES = (np.arange(7 * FINENESS) + 0.5) / FINENESS
+TABLE = np.column_stack([np.log(np.cosh(SIZES)) - SIZES, np.exp(SIZES**2 / -2)])
 
 
 def lingam(data: Dataset, *, most_genes: int) -> Network:
@@ -25,9 +32,12 @@ def lingam(data: Dataset, *, most_genes: int) -> Network:
         )
     rules, (units, lengths) = acyclic_rules(data, variants=False), Scaled.of(data.phenotypes.T)
     order, slopes = causal_order(units, rules), np.zeros((genes, genes))
+    correlation = units @ units.T
     for place, y in enumerate(order):
         if len(sources := order[:place][rules.allowed[order[:place], y]]):
-            kept = sources[_adaptive_lasso(units[sources], units[y]) | rules.required[sources, y]]
+            family = np.append(sources, y)
+            chosen = _adaptive_lasso(correlation[np.ix_(family, family)], data.effective_n)
+            kept = sources[chosen | rules.required[sources, y]]
             slopes[kept, y] = np.linalg.lstsq(units[kept].T, units[y])[0]
     effects = slopes * lengths / lengths[:, None]
     np.fill_diagonal(effects, np.nan)
@@ -43,13 +53,7 @@ def causal_order(units: np.ndarray, rules: EdgeRules) -> np.ndarray:
     precedes = rules.required | may_cause & ~may_cause.T
     while len(left):
         correlation, block = units @ units.T, np.ix_(left, left)
-        values = (units * math.sqrt(units.shape[1])).astype(np.float32)
-        slopes = correlation.astype(np.float32)[:, :, None]
-        spreads = np.sqrt(np.maximum(1 - slopes**2, 1e-6))
-        # Row x holds the entropy of the model in which x causes each other gene.
-        entropies = _entropy(values)[:, None] + np.array(
-            [_entropy((values - slopes[x] * values[x]) / spreads[x]) for x in range(len(left))]
-        )
+        entropies = _entropies(units, correlation, TABLE)
         doubts = (np.maximum(entropies - entropies.T, 0) ** 2 * may_cause[block].T).sum(axis=1)
         root = np.argmin(np.where(precedes[block].any(axis=0), np.inf, doubts))
         order.append(left[root])
@@ -58,18 +62,31 @@ def causal_order(units: np.ndarray, rules: EdgeRules) -> np.ndarray:
     return np.array(order)
 
 
-def _entropy(values: np.ndarray) -> np.ndarray:
-    """Of each standardised row, less a normal variable's, by Hyvärinen's (1998) approximation."""
-    sizes = abs(values)
-    log_cosh = (sizes + np.log(1 + np.exp(-2 * sizes))).mean(axis=1) - math.log(2)
-    skew = np.vecdot(values, np.exp(values * values / -2)) / values.shape[1]
-    return -79.047 * (log_cosh - 0.37457) ** 2 - 7.4129 * skew**2
+@kernel
+def _entropies(units: np.ndarray, correlation: np.ndarray, table: np.ndarray) -> np.ndarray:
+    """Entry (x, y) is the entropy of x plus that of y's residual on x, less a constant."""
+    count = len(units)
+    entropies = np.empty((count, count))
+    for x in range(count):
+        own = _entropy(units[x], units[x], 0.0, table)
+        for y in range(count):
+            entropies[x, y] = own + _entropy(units[y], units[x], correlation[x, y], table)
+    return entropies
 
 
-def _adaptive_lasso(sources: np.ndarray, target: np.ndarray) -> np.ndarray:
-    """Which sources stay, when each is penalised by the inverse of its slope and BIC chooses."""
-    from sklearn.linear_model import LassoLarsIC
+@vector_kernel
+def _entropy(y: np.ndarray, x: np.ndarray, r: float, table: np.ndarray) -> float:
+    """Of y's standardised residual on x, by Hyvärinen's (1998) approximation."""
+    scale, log_cosh, skew = math.sqrt(len(y) / max(1 - r * r, ALIASED)), 0.0, 0.0
+    for i in range(len(y)):
+        value = (y[i] - r * x[i]) * scale
+        place = np.uint32(min(abs(value) * FINENESS, len(table) - 1.0))
+        log_cosh += abs(value) + table[place, 0]
+        skew += value * table[place, 1]
+    return -79.047 * (log_cosh / len(y) - 0.37457) ** 2 - 7.4129 * (skew / len(y)) ** 2
 
-    sources, target = (values.T * math.sqrt(len(target)) for values in (sources, target))
-    weights = abs(np.linalg.lstsq(sources, target)[0])
-    return LassoLarsIC(criterion="bic").fit(sources * weights, target).coef_ != 0
+
+def _adaptive_lasso(products: np.ndarray, n: int) -> np.ndarray:
+    """Which variables predict the last, when each is penalised by the inverse of its slope."""
+    weights = np.append(abs(np.linalg.lstsq(products[:-1, :-1], products[-1, :-1])[0]), 1)
+    return tuned_lasso((products * np.outer(weights, weights))[None], np.array([n])) != 0

@@ -14,7 +14,9 @@ from harness.stats.correlation import standardised
 from .boss import search_orders
 from .inputs import require_few_genes, with_strong_variants
 
-USUAL_SAMPLES = 500  # the fixed penalties are stated for this many, and shrink with √n
+# The penalties are stated for this size, and follow the noise from there: an entry's falls with
+# the root of the samples, and an eigenvalue's also grows with the root of the columns.
+USUAL_SAMPLES, USUAL_COLUMNS = 500, 70
 FOLDS, SPARSE_SHARES, TOTALS = 5, (0.05, 0.1, 0.15), 2.0 ** np.arange(2, -4, -1)
 TOLERANCE, MOST_STEPS = 3e-4, 1000
 
@@ -45,7 +47,7 @@ def lrps(
     if len(data.variant_names) > 3 * most_genes:
         raise Unsuitable(f"lrps takes at most {3 * most_genes:,} variants. List the instruments.")
     scale = math.sqrt(USUAL_SAMPLES / data.effective_n)
-    penalties = scale * sparsity, scale * low_rank
+    penalties = scale * sparsity, scale * low_rank * math.sqrt(len(data.names) / USUAL_COLUMNS)
     if tuning == "cv":
         penalties = _cross_validated(data, rng, sum(penalties))
     split = split_precision(correlation_of(data), *penalties)
