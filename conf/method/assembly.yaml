@@ -11,7 +11,7 @@ report: harness.methods.assembly.figures.add_assembly
 example: [topology=pathway, topology.genes=30, topology.modules=5, data.n=200, data.noise_genes=100, data.false_interactions=300]
 options:
   rule: {default: majority, choices: [majority, ranking], help: "direct each link by its own votes, or by a random-field ranking of all genes"}
-  support: {default: 0.9, min: 0, max: 1, help: "the share of subnetworks that must join a pair; 0 keeps every pair with a vote, as the paper does"}
+  support: {default: 0.9, tune: [0.3, 1], min: 0, max: 1, help: "the share of subnetworks that must join a pair; 0 keeps every pair with a vote, as the paper does"}
   eqtls: {default: true, help: put each module's eQTLs into its subnetworks}
   by_group: {default: false, help: "also assemble each group of samples alone, and list the differences"}
   top: {default: null, type: int, min: 1, help: "keep only this many modules, the most discriminative"}

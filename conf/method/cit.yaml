@@ -8,7 +8,7 @@ needs: [phenotypes, genotypes]
 uses: [instruments]
 tolerates: [constant, duplicate_genotypes]
 options:
-  alpha: {default: 0.05, above: 0, below: 1, help: the family-wise error rate (Bonferroni)}
+  alpha: {default: 0.05, tune: [0.0001, 0.5], above: 0, below: 1, help: the family-wise error rate (Bonferroni)}
   permutations: {default: 50, min: 2, max: 100000, help: for the test of equivalence}
   orders: {default: null, type: any, help: "your own permutations, one a row, counting samples from 0"}
   skip_above: {default: 0.05, min: 0, max: 1, help: "skip the permutations once another test has failed with a larger p; calls never change"}

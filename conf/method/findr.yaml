@@ -10,7 +10,7 @@ tolerates: [constant, duplicate_genotypes]
 discrete_genotypes: true
 options:
   rule: {default: auto, choices: [auto, pvalues, posterior], help: "how edges are called; auto takes posteriors from 56 genes on"}
-  alpha: {default: 0.05, above: 0, below: 1, help: "p-values: the family-wise error rate (Bonferroni)"}
+  alpha: {default: 0.05, tune: [0.0001, 0.5], above: 0, below: 1, help: "p-values: the family-wise error rate (Bonferroni)"}
   union: {default: false, help: "p-values: call mediation even where a model without the edge fits too"}
   threshold: {default: 0.8, min: 0, max: 1, help: "posteriors: the least score of an edge"}
   traditional: {default: false, help: "posteriors: score by P2·P3, and not (P2·P5 + P4)/2"}

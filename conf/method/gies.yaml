@@ -6,5 +6,5 @@ colour: green
 needs: [phenotypes, group, knockout]
 tolerates: [constant]
 options:
-  penalty: {default: 1.0, above: 0, help: a factor on BIC's cost of an edge; raise it when genes outnumber samples}
+  penalty: {default: 1.0, tune: [0.25, 8], above: 0, help: a factor on BIC's cost of an edge; raise it when genes outnumber samples}
   functional: {default: false, help: "the gene is expressed but cannot work: take it as zero in the knock-outs"}

@@ -8,7 +8,7 @@ uses: [genotypes, prior]
 dense: true
 tolerates: [constant]
 options:
-  alpha: {default: 0.05, above: 0, below: 1, help: each test's level}
+  alpha: {default: 0.05, tune: [0.0001, 0.5], above: 0, below: 1, help: each test's level}
   variants_first: {default: false, help: forbid arcs into variants}
   subsets: {default: 1024, min: 1, max: 1000000000, help: "the most conditioning sets tried for each new neighbour, smallest first"}
   restarts: {default: 0, min: 0, help: further climbs from disturbed copies of the best graph}

@@ -10,7 +10,7 @@ tolerates: [constant, duplicate]
 example: [topology=random, topology.genes=8]
 options:
   estimator: {default: 2sls, choices: [2sls, ivw, egger, median], help: "egger and median allow for invalid instruments, and need three variants for a gene"}
-  alpha: {default: 0.05, above: 0, max: 1, help: an edge's adjusted p-value is below this}
+  alpha: {default: 0.05, tune: [0.0001, 0.5], above: 0, max: 1, help: an edge's adjusted p-value is below this}
   correction: {default: fdr, choices: [fdr, bonferroni, holm, none], help: "over all the tested pairs; fdr is Benjamini and Hochberg's"}
   least_f: {default: 10.0, min: 0, help: a listed variant is an instrument if its F statistic on its gene exceeds this}
   select: {default: given, choices: [given, listed], help: "start from all the listed variants, or fine-map among them as mrggi does"}

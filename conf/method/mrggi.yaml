@@ -10,7 +10,7 @@ uses: [instruments, positions]
 tolerates: [constant, duplicate, missing_genotypes]
 options:
   test: {default: clr, choices: [clr, joint, paper, package], help: "the conditional likelihood ratio, which holds its level; or a Wald test, from the joint regression, as in the paper, or as in its R package"}
-  alpha: {default: 0.05, above: 0, max: 1, help: an edge's adjusted p-value is below this}
+  alpha: {default: 0.05, tune: [0.0001, 0.5], above: 0, max: 1, help: an edge's adjusted p-value is below this}
   correction: {default: bonferroni, choices: [bonferroni, holm, fdr, none, package], help: "over all directed tests; package is Holm's within each exposure's earlier and later columns"}
   correlation: {default: 0.0, min: 0, below: 1, help: test only the pairs whose absolute correlation exceeds this}
   cis_effect: {default: 0.0, min: 0, below: 1, help: drop an instrument whose absolute correlation with its gene is below this}

@@ -2,6 +2,7 @@ _target_: harness.methods.mrorder.mrorder
 summary: "Our default: a probability for each edge, averaged over causal orders and checked against the variants"
 citation: [mendelbench]
 task: network
+probabilities: true
 colour: red
 needs: [phenotypes]
 uses: [genotypes, instruments]

@@ -10,7 +10,7 @@ tolerates: [constant, duplicate_genotypes]
 options:
   pairs: {default: correlated, choices: [correlated, pc, interactome], help: which pairs are scored}
   correlation: {default: 0.2, min: 0, max: 1, help: the least absolute correlation of a correlated pair}
-  oca: {default: 0.3, help: the LEO.NB.OCA score that calls a direction}
+  oca: {default: 0.3, tune: [0.03, 3], help: the LEO.NB.OCA score that calls a direction}
   cpa: {default: 0.8, help: the LEO.NB.CPA score that calls a direction}
   fit: {default: 0.05, min: 0, below: 1, help: the p-value that the causal model must exceed}
   undecided: {default: drop, choices: [drop, undirected, force], help: what becomes of a pair that reaches neither score}

@@ -2,12 +2,13 @@ _target_: harness.methods.orientation.qtlnet.qtlnet
 summary: Arc probabilities from sampling networks and their QTLs jointly (Chaibub Neto et al. 2010)
 citation: [chaibubneto2010]
 task: network
+probabilities: true
 colour: wine
 needs: [phenotypes]
 uses: [genotypes, instruments]
 tolerates: [constant, duplicate_genotypes]
 options:
-  lod: {default: 3.0, min: 0, help: the LOD score that makes a chromosome's peak a QTL}
+  lod: {default: 3.0, tune: [1, 6], min: 0, help: the LOD score that makes a chromosome's peak a QTL}
   coding: {default: factor, choices: [factor, additive], help: how a genotype enters a regression}
   most_parents: {default: 3, min: 1, help: "of one trait, QTLs apart"}
   samples: {default: 1000, min: 1, help: "networks drawn by each chain, burn-in included"}

@@ -6,6 +6,7 @@ accepts: [network]
 methods: [mrpc, pc]
 example: [topology=layered]
 headline: [recall, precision, fpr, auroc]
+for_estimates: [bias, rmse, coverage, type1, power]
 for_paths: [ancestor_precision, ancestor_recall, tested]
 rank_by: directed_f1
 metrics: harness.metrics.network.METRICS

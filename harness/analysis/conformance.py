@@ -3,18 +3,22 @@
 from __future__ import annotations
 
 import random
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from harness.model import Dataset, Network, Result, Truth
+from harness.plugins.aliases import Aliases
 from harness.plugins.method import Method
 from harness.plugins.plugin import Configured
 from harness.plugins.task import score
 
+SUBSAMPLES, FEWEST_SAMPLES = 4, 15
+
 Example = tuple[Dataset, Truth]
+Change = tuple[Dataset, Callable[[Result], Result]]  # other data, and what undoes that in a result
 
 
 class Check(NamedTuple):
@@ -36,66 +40,75 @@ def check_method(configured: Configured, examples: Sequence[Example]) -> Iterato
     results = [run(data) for data, _ in examples]
     for result, (_, truth) in zip(results, examples):
         score(result, truth)
-    only_scores = any(isinstance(result, Network) and result.calls is None for result in results)
-    reading = " (scores without calls; return booleans for calls)" if only_scores else ""
-    yield Check(f"gives a valid result{reading}", True, 0, len(examples))
+    yield Check(f"gives a valid result{_reading(results)}", True, 0, len(examples))
+
+    # An easy data set gets the same answer whatever is drawn, so try smaller and smaller ones.
+    pairs = [(result, run(data)) for (data, _), result in zip(examples, results)]
+    for data, _ in examples:
+        for smaller in _subsamples(data):
+            with suppress(Exception):  # a method need not cope with so few samples
+                pairs.append((run(smaller), run(smaller)))
+    changed = sum(not _identical(first, second) for first, second in pairs)
+    yield Check("gives the same result for the same seed", True, changed, len(pairs))
 
     changes = {
-        "gives the same result for the same seed": lambda data, rng: (data, {}),
         "ignores the order of the columns": _reordered,
         "ignores the columns' names": _renamed,
         "ignores the phenotypes' units": _rescaled,
     }
-    for number, (name, change) in enumerate(changes.items()):
+    for name, change in changes.items():
         rng, changed = np.random.default_rng(1), 0
         for (data, _), result in zip(examples, results):
-            altered, original_names = change(data, rng)
-            again = run(altered)
-            same = _calls(again, original_names) == _calls(result, {})
-            changed += not (same and (number > 0 or again.table.equals(result.table)))
-        yield Check(name, number == 0, changed, len(examples))
+            altered, restore = change(data, rng)
+            changed += _calls(restore(run(altered))) != _calls(result)
+        yield Check(name, False, changed, len(examples))
 
 
-def _calls(result: Result, original: Mapping[str, str]) -> set[Any]:
+def _reading(results: Sequence[Result]) -> str:
+    """How the results were read, where the author may have meant something else."""
+    networks = [result for result in results if isinstance(result, Network)]
+    if all(network.calls is None for network in networks):
+        return " (scores without calls; return booleans for calls)" if networks else ""
+    if any("p" in net.details and (net.edges["p"] > 0.5).any() for net in networks):
+        return " (even pairs with large p-values count as edges; add a column `called`)"
+    return ""
+
+
+def _subsamples(data: Dataset) -> Iterator[Dataset]:
+    order = np.random.default_rng(0).permutation(data.n)
+    for size in np.geomspace(data.n, FEWEST_SAMPLES, SUBSAMPLES + 1)[1:].astype(int):
+        yield data.take(np.sort(order[:size]))
+
+
+def _identical(first: Result, second: Result) -> bool:
+    """In the calls, and in every score and estimate too."""
+    scores, again = first.score_table, second.score_table
+    return first.table.equals(second.table) and (scores is None or scores.equals(again))
+
+
+def _calls(result: Result) -> set[Any]:
     """What a result claims, free of order. For a method that only scores, its scores."""
-
-    def named(names: Sequence[str]) -> list[str]:
-        return [original.get(name, name) for name in names]
-
     if isinstance(result, Network):
-        names = named(result.names)
-        matrix = result.scores if result.calls is None else result.calls
+        names, matrix = result.names, result.scores if result.calls is None else result.calls
         assert matrix is not None
         return {(names[a], names[b], f"{matrix[a, b]:.6g}") for a, b in np.argwhere(matrix)}
     table = result.table
     if "downstream" in table:
-        return set(named(table["gene"][table["downstream"]]))
-    return {frozenset(named(names)) for _, names in table.groupby("set")["variant"]}
+        return set(table["gene"][table["downstream"]])
+    return {frozenset(names) for _, names in table.groupby("set")["variant"]}
 
 
-def _reordered(data: Dataset, rng: np.random.Generator) -> tuple[Dataset, dict[str, str]]:
-    return data.select(rng.permutation(data.names).tolist()), {}
+def _reordered(data: Dataset, rng: np.random.Generator) -> Change:
+    return data.select(rng.permutation(data.names).tolist()), lambda result: result
 
 
-def _renamed(data: Dataset, rng: np.random.Generator) -> tuple[Dataset, dict[str, str]]:
-    new = dict(zip(data.names, (f"x{number}" for number in rng.permutation(len(data.names)))))
-
-    def named(names: Sequence[str]) -> tuple[str, ...]:
-        return tuple(new.get(name, name) for name in names)
-
-    fields: dict[str, Any] = {
-        "variant_names": named(data.variant_names),
-        "phenotype_names": named(data.phenotype_names),
-        "knockout": data.knockout and new[data.knockout],
-        "instruments": data.instruments and {new[g]: named(v) for g, v in data.instruments.items()},
-        "positions": data.positions and replace(data.positions, names=named(data.positions.names)),
-        "interactome": data.interactome and tuple(map(named, data.interactome)),
-    }
-    return data.replace(**fields), {name: old for old, name in new.items()}
+def _renamed(data: Dataset, rng: np.random.Generator) -> Change:
+    aliases = Aliases(data, rng)
+    return aliases.apply(data), aliases.undo
 
 
-def _rescaled(data: Dataset, rng: np.random.Generator) -> tuple[Dataset, dict[str, str]]:
+def _rescaled(data: Dataset, rng: np.random.Generator) -> Change:
     """By powers of two, which change no digit."""
     scaled = data.phenotypes * 2.0 ** rng.integers(-7, 8, len(data.phenotype_names))
     rows = scaled.T if data.packed else np.concatenate([data.genotypes.T, scaled.T])
-    return data.replace(rows), {}
+    return data.replace(rows), lambda result: result

@@ -22,6 +22,11 @@ def declare(parser: ArgumentParser) -> None:
         metavar="[EXPERIMENT] key=value",
         help="a built-in experiment or a YAML file, and settings that override it",
     )
+    parser.add_argument(
+        "--tune",
+        action="store_true",
+        help="choose each method's swept options on other data sets, and judge only those",
+    )
     declare_sweep_flags(parser)
 
 
@@ -47,15 +52,21 @@ def execute(arguments: Namespace) -> int:
 
     from harness.sweep.execution.executors import open_executor
     from harness.sweep.storage.record import default_folder
-    from harness.workflows.run import run_plan
+    from harness.workflows.run import TUNING, run_plan, tune_into
+    from harness.workflows.tune import tuning_plan
 
     folder = arguments.out or default_folder(plan)
     with closing(open_executor(arguments.jobs, arguments.scheduler)) as executor:
         if arguments.dry_run:
             from harness.workflows.preview import print_preview
 
+            if arguments.tune:
+                print("--tune first runs this sweep, and then the chosen settings alone.")
+                plan, folder = tuning_plan(plan), folder / TUNING
             print_preview(plan, folder, executor, arguments.timeout)
             return DONE
+        if arguments.tune:
+            plan = tune_into(plan, folder, executor, arguments.timeout)
         results = run_plan(
             plan,
             folder,

@@ -18,6 +18,8 @@ class Metric(NamedTuple):
     rate: bool = True  # it lies between 0 and 1
     nominal: float | None = None  # what a sound method gives, and what "closer" is measured from
     root_mean_square: bool = False  # its mean over data sets pools their squares
+    # It is undefined without an effect, so this other metric must hold the method to account there.
+    error_rate: str | None = None
 
 
 SECONDS = Metric("Seconds", "the method's call alone, compilation excluded", None, "lower", False)

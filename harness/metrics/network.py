@@ -50,6 +50,7 @@ METRICS = {
         "Recall",
         "true edges found, with half credit for a wrong or missing direction",
         lambda c: c.credit / c.true,
+        error_rate="fpr",
     ),
     "precision": Metric(
         "Precision",
@@ -60,11 +61,13 @@ METRICS = {
         "F1",
         "the harmonic mean of recall and precision",
         lambda c: f_score(c.credit, c.found, c.true),
+        error_rate="fpr",
     ),
     "directed_f1": Metric(
         "Directed F1",
         "as f1, but a reversed edge earns nothing",
         lambda c: f_score(c.credit - c.reversed / 2, c.found, c.true),
+        error_rate="fpr",
     ),
     "ashd": Metric(
         "aSHD",
@@ -85,6 +88,7 @@ METRICS = {
         "Strict recall",
         "over ordered pairs, where an undirected edge calls both: power",
         lambda c: c.ordered_hits / c.ordered_true,
+        error_rate="fpr",
     ),
     "strict_precision": Metric(
         "Strict precision",
@@ -95,6 +99,7 @@ METRICS = {
         "Strict F1",
         "F1 over ordered pairs",
         lambda c: f_score(c.ordered_hits, c.ordered_called, c.ordered_true),
+        error_rate="fpr",
     ),
     "strict_fpr": Metric(
         "Strict false-positive rate",
@@ -111,6 +116,7 @@ METRICS = {
         "Ancestor recall",
         "pairs joined by a true directed path that are called",
         lambda c: c.ancestors_called / c.ancestors,
+        error_rate="fpr",
     ),
     "fpr": Metric(
         "False-positive rate",
@@ -119,7 +125,10 @@ METRICS = {
         better="lower",
     ),
     "skeleton_f1": Metric(
-        "Skeleton F1", "F1 ignoring direction", lambda c: f_score(c.joined, c.found, c.true)
+        "Skeleton F1",
+        "F1 ignoring direction",
+        lambda c: f_score(c.joined, c.found, c.true),
+        error_rate="fpr",
     ),
     "concordance": Metric(
         "Concordance",
@@ -203,5 +212,6 @@ METRICS = {
         "Power",
         "the share of p-values below 0.05, among pairs with an effect",
         lambda c: c.effect_rejections / c.effect_tests,
+        error_rate="type1",
     ),
 }

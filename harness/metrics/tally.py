@@ -12,6 +12,10 @@ from harness.stats.jit import kernel
 
 MOST_NODES = 400  # for counting each edge's calls
 BINS = 1 << 16  # a score's bin is the upper half of its float32: about two significant digits
+NOMINAL_RATES = np.array([0.01, 0.02, 0.05, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5])  # of false discoveries
+STEPS = 50  # the bins in a power of ten of p, and in the whole range of a probability
+SMALLEST_P = 20  # as −log₁₀ p; smaller ones share its bin
+WHOLE = 1_000_000  # what one data set adds to a nominal rate's true and false discoveries
 
 Table = dict[str, Any]
 
@@ -21,6 +25,19 @@ class Tally:
         self.same_graph = same_graph
         self.ranking = np.zeros((2, BINS), np.int64)
         self.graph: Graph | None = None
+        self.calibration: dict[str, np.ndarray] = {}
+
+    def add_p_values(self, p: np.ndarray, effects: np.ndarray) -> None:
+        """`effects` says which of the tested pairs have one."""
+        counts = self._counts("p", STEPS * SMALLEST_P + 1), self._counts("fdr", len(NOMINAL_RATES))
+        _calibrate(*counts, p, effects, False)
+
+    def add_probabilities(self, probabilities: np.ndarray, effects: np.ndarray) -> None:
+        counts = (
+            self._counts("probability", STEPS),
+            self._counts("expected_fdr", len(NOMINAL_RATES)),
+        )
+        _calibrate(*counts, 1 - probabilities, effects, True)
 
     def add_ranking(self, scores: np.ndarray, labels: np.ndarray) -> None:
         _bin_scores(self.ranking, scores, labels)
@@ -47,7 +64,27 @@ class Tally:
         tables = {"scores": {"score": edges, "true": true, "false": false}}
         if self.graph is not None:
             tables["edges"] = self._edge_table(self.graph)
+        if self.calibration:
+            tables["calibration"] = self._calibration_table()
         return tables
+
+    def _counts(self, measure: str, bins: int) -> np.ndarray:
+        if measure not in self.calibration:
+            self.calibration[measure] = np.zeros((2, bins), np.int64)
+        return self.calibration[measure]
+
+    def _calibration_table(self) -> Table:
+        """A bin of p goes by its largest value, and one of probabilities by its middle."""
+        values = {
+            "p": 10 ** -(np.arange(STEPS * SMALLEST_P + 1) / STEPS),
+            "probability": 1 - (np.arange(STEPS) + 0.5) / STEPS,
+        }
+        parts = []
+        for measure, counts in self.calibration.items():
+            bins = np.flatnonzero(counts.any(axis=0))
+            own = values.get(measure, NOMINAL_RATES)[bins]
+            parts.append((np.full(len(bins), measure), own, *counts[:, bins]))
+        return dict(zip(("measure", "value", "false", "true"), map(np.concatenate, zip(*parts))))
 
     def _edge_table(self, graph: Graph) -> Table:
         """A row per ordered pair that is true or was called, and per node (with itself)."""
@@ -68,6 +105,30 @@ class Tally:
 def _bin_scores(counts: np.ndarray, scores: np.ndarray, labels: np.ndarray) -> None:
     for i in range(len(scores)):
         counts[int(labels[i]), np.float32(scores[i] + 0.0).view(np.uint32) >> 16] += 1
+
+
+@kernel
+def _calibrate(
+    bins: np.ndarray, rates: np.ndarray, doubts: np.ndarray, effects: np.ndarray, posterior: bool
+) -> None:
+    """Bin one data set's p-values, or its `posterior` probabilities of no effect. Then add the
+    share of false discoveries at each nominal rate: by Benjamini and Hochberg's rule, or by taking
+    the most pairs whose mean probability of no effect is within the rate."""
+    for i in range(len(doubts)):
+        place = doubts[i] if posterior else -np.log10(doubts[i])
+        bins[int(effects[i]), int(max(0.0, min(STEPS * place, bins.shape[1] - 1.0)))] += 1
+    order, shares = np.argsort(doubts), np.zeros(len(NOMINAL_RATES))
+    false, expected = 0, 0.0
+    for found in range(1, len(order) + 1):
+        doubt = doubts[order[found - 1]]
+        false, expected = false + int(not effects[order[found - 1]]), expected + doubt
+        if found == len(order) or doubts[order[found]] > doubt:  # ties enter together
+            for rate in range(len(shares)):
+                if (expected if posterior else doubt * len(order)) <= NOMINAL_RATES[rate] * found:
+                    shares[rate] = false / found
+    for rate in range(len(shares)):
+        rates[0, rate] += round(shares[rate] * WHOLE)
+        rates[1, rate] += WHOLE - round(shares[rate] * WHOLE)
 
 
 @kernel

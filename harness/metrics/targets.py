@@ -18,7 +18,9 @@ class Counts(NamedTuple):
 
 
 METRICS = {
-    "recall": Metric("Recall", "downstream genes that are called", lambda c: c.hits / c.true),
+    "recall": Metric(
+        "Recall", "downstream genes that are called", lambda c: c.hits / c.true, error_rate="fpr"
+    ),
     "precision": Metric(
         "Precision",
         "called genes that are downstream; 0 if none is called",
@@ -28,6 +30,7 @@ METRICS = {
         "F1",
         "the harmonic mean of recall and precision",
         lambda c: f_score(c.hits, c.called, c.true),
+        error_rate="fpr",
     ),
     "fpr": Metric(
         "False-positive rate",

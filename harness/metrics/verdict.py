@@ -11,6 +11,8 @@ from scipy.special import stdtr
 from harness.metrics.definition import LEVEL, Metric
 from harness.stats.multiple import adjust
 
+TOLERATED = 1.5 * LEVEL  # so that a test which is nearly exact does not count as broken
+
 Cell = Mapping[str, np.ndarray]  # each method's values, by replicate
 
 
@@ -71,6 +73,12 @@ def paired_p(differences: np.ndarray) -> float:
     se = differences.std(ddof=1) / np.sqrt(count)
     p = 2 * stdtr(count - 1, -abs(differences.mean()) / se) if se > 0 else 0.0
     return float(max(p, 0.5 ** (changed - 1)))
+
+
+def clearly_exceeds(rates: np.ndarray, comparisons: int) -> bool:
+    """Whether a method's error rates in one cell are, beyond chance, over the tolerated rate."""
+    excess = rates[~np.isnan(rates)] - TOLERATED
+    return excess.sum() > 0 and paired_p(excess) / 2 * comparisons <= LEVEL
 
 
 def replicates_to_decide(comparisons: int) -> int:

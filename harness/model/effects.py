@@ -43,6 +43,8 @@ def total_effects(direct: np.ndarray, paths: np.ndarray) -> np.ndarray:
     Setting a gene cuts the feedback into it, hence the division by the diagonal.
     """
     unknown, identity = np.isnan(direct), np.eye(len(direct))
+    if not direct[~unknown].any():  # no size is known, so there is nothing to solve
+        return np.where(paths & (identity == 0), np.nan, 0)
     try:
         total = np.linalg.inv(identity - np.where(unknown, 0, direct))
     except np.linalg.LinAlgError:  # a cycle without an equilibrium

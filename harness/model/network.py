@@ -68,6 +68,7 @@ class Network(Result):
     # `effect`, `se` and `p` are scored, and `total_score` ranks effects along any path.
     details: Mapping[str, Any] = field(default_factory=dict)
     effect_kind: EffectKind = field(default="direct", kw_only=True)  # of its calls and estimates
+    probabilities: bool = field(default=False, kw_only=True)  # whether the scores are such
 
     @property
     def genes(self) -> tuple[str, ...]:
@@ -123,6 +124,7 @@ class Network(Result):
             self.reciprocal,
             {key: Renumbered(values, nodes) for key, values in self.details.items()},
             effect_kind=self.effect_kind,
+            probabilities=self.probabilities,
         )
 
     def around(self, gene: str, most: int = 24) -> Network:

@@ -16,7 +16,7 @@ from harness.model.network import ESTIMATES, PairValues
 SYNONYMS = {"from": "source", "to": "target"}
 EDGE_COLUMNS = ("source", "target", "directed", "score", "called", "tested", "kind")
 TARGET_COLUMNS = ("gene", "downstream", "score", "effect")
-HEADINGS = {*SYNONYMS, *EDGE_COLUMNS, *ESTIMATES, *TARGET_COLUMNS, "variant", "set"}
+HEADINGS = {*SYNONYMS, *EDGE_COLUMNS, *ESTIMATES, *TARGET_COLUMNS, "probability", "variant", "set"}
 
 
 def from_table(table: Any, data: Dataset) -> Result:
@@ -61,13 +61,13 @@ def _network(columns: Mapping[str, np.ndarray], data: Dataset) -> Network:
     estimates = {key: _numbers(columns, key, None) for key in ESTIMATES if key in columns}
     with np.errstate(divide="ignore", invalid="ignore"):
         by_p = 0 - np.log10(estimates["p"]) if "p" in estimates else ones
-    scores = _numbers(columns, "score", by_p)
+    scores = _numbers(columns, "score", _numbers(columns, "probability", by_p))
     tested = (_numbers(columns, "tested", ones) > 0) & ~np.isnan(scores)
     called = (_numbers(columns, "called", ones) > 0) & tested
     calls = np.zeros(slots.shape, bool)
     calls[sources[called], targets[called]] = True
     calls[targets[called & loose], sources[called & loose]] = True
-    bare = not (estimates or columns.keys() & {"score", "called", "tested"})
+    bare = not (estimates or columns.keys() & {"score", "probability", "called", "tested"})
     details = {key: values for key, values in columns.items() if key not in EDGE_COLUMNS}
     return Network(
         data.names,
@@ -75,6 +75,7 @@ def _network(columns: Mapping[str, np.ndarray], data: Dataset) -> Network:
         np.append(scores, -np.inf)[slots],
         tested=None if bare else np.append(tested, False)[slots],
         reciprocal=bool(estimates) and not loose.any(),
+        probabilities="probability" in columns and "score" not in columns,
         details={
             key: PairValues(slots, _with_blank(values))
             for key, values in (details | estimates).items()

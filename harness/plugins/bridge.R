@@ -77,17 +77,41 @@ local({
     data
   }
 
+  # pcalg has two codings: see its page `amatType`. In a CPDAG, rows are the effects. In a PAG,
+  # [a, b] is the mark at b, and 2 is an arrowhead, which says that b does not cause a.
+  from_amat <- function(amat, pag = identical(attr(amat, "type"), "pag") || any(amat > 1)) {
+    marks <- matrix(as.vector(unclass(amat)), nrow(amat), dimnames = dimnames(amat))
+    if (pag) marks != 0 & t(marks) != 2 else t(marks) != 0
+  }
+
+  # Each class is read by its own convention. To guess one could reverse every edge.
+  unclassed <- function(value) {
+    is <- function(...) any(vapply(c(...), function(class) methods::is(value, class), TRUE))
+    if (!is.object(value) || is.data.frame(value)) return(value)
+    if (is("bn")) return(list(source = value$arcs[, 1L], target = value$arcs[, 2L]))
+    if (is("amat")) return(from_amat(value))
+    if (is("pcAlgo")) return(from_amat(methods::as(value, "matrix"), FALSE))
+    if (is("fciAlgo")) return(from_amat(value@amat, TRUE))
+    if (is("LINGAM")) return(from_amat(methods::as(value, "amat"), FALSE))
+    if (is("graphNEL", "graphAM", "EssGraph", "ParDAG")) return(methods::as(value, "matrix") != 0)
+    if (is("Matrix")) return(methods::as(value, "matrix"))
+    if (is("table") || is.list(value) && "scores" %in% names(value)) return(unclass(value))
+    stop(
+      "cannot tell which way the edges of an object of class ", class(value)[1L], " point. ",
+      "Return a plain matrix in which rows cause columns, or a data frame of edges.", call. = FALSE
+    )
+  }
+
   # A named matrix is put in the data's order. R has no habit of integers, so 0s and 1s are calls.
+  # Numbers that are all 0 could be either, and stay scores: a sweep settles it by the other results.
   plain <- function(value, data, may_be_calls = TRUE) {
-    if (inherits(value, "bn")) return(list(source = value$arcs[, 1L], target = value$arcs[, 2L]))
+    value <- unclassed(value)
     if (is.list(value) && setequal(names(value), c("calls", "scores"))) {
       return(list(calls = plain(value$calls, data), scores = plain(value$scores, data, FALSE)))
     }
     if (is.list(value) && identical(names(value), "scores")) return(plain(value$scores, data, FALSE))
-    if (isS4(value)) value <- methods::as(value, "matrix")
     if (!is.matrix(value)) return(value)
     if (is.character(value)) return(as.data.frame(value, stringsAsFactors = FALSE))
-    value <- unclass(value)
     if (nrow(value) == ncol(value)) { # one named axis serves for both
       if (is.null(rownames(value))) rownames(value) <- colnames(value)
       if (is.null(colnames(value))) colnames(value) <- rownames(value)
@@ -97,7 +121,8 @@ local({
         value <- value[nodes, nodes, drop = FALSE]
       }
     }
-    calls <- may_be_calls && !anyNA(value) && all(value == 0 | value == 1)
+    calls <- may_be_calls && !anyNA(value) && all(value == 0 | value == 1) &&
+      (!is.double(value) || any(value == 1))
     storage.mode(value) <- if (calls) "logical" else "double"
     value
   }

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -73,8 +73,11 @@ def built_in(group: str, name: str) -> Plugin:
     return Plugin(group, name, source, validated(DESCRIPTIONS[group], conf, file), options)
 
 
-def find(group: str, spec: Spec, base: Path = Path()) -> Plugin:
-    """A relative path starts from `base`. `SPEC@name` gives a plug-in another name."""
+def find(group: str, spec: Spec, base: Path = Path(), others: Iterable[str] = ()) -> Plugin:
+    """A relative path starts from `base`. `SPEC@name` gives a plug-in another name.
+
+    `others` are further names to suggest in place of a mistyped one.
+    """
     if isinstance(spec, Plugin):
         return spec
     if callable(spec):
@@ -99,7 +102,7 @@ def find(group: str, spec: Spec, base: Path = Path()) -> Plugin:
     if spec in names(group):
         return built_in(group, spec)
     if spec not in (offered := installed(group)):
-        raise unknown(NOUNS.get(group, group), spec, [*names(group), *offered])
+        raise unknown(NOUNS.get(group, group), spec, [*names(group), *offered, *others])
     return find(group, offered[spec]).renamed(spec)
 
 
@@ -156,7 +159,8 @@ def _users_own(group: str, name: str, source: Source) -> Plugin:
         return Plugin(
             group, name, source, GeneratorDescription(topology=topology, raw=True), options
         )
-    return Plugin(group, name, source, DESCRIPTIONS[group](), options)
+    facts = declared(source.load()) if group == "metric" else {}
+    return Plugin(group, name, source, DESCRIPTIONS[group](**facts), options)
 
 
 def _is_plain(value: Any) -> bool:

@@ -133,7 +133,7 @@ def _read_result(file: Path) -> dict[str, Any]:
     readers: dict[str, Any] = dict.fromkeys(
         ("directed", "called", "tested", "downstream"), to_flags
     )
-    readers |= dict.fromkeys(("score", *ESTIMATES), to_numbers)
+    readers |= dict.fromkeys(("score", "probability", *ESTIMATES), to_numbers)
     return {
         name: readers[name.lower()](column, file) if name.lower() in readers else column
         for name, column in read_table(file).items()

@@ -18,12 +18,23 @@ EFFECTS = Option(
 )
 
 Function = Callable[..., Any]
+Decorator = Callable[[Function], Function]
 
 
-def method(*, effects: str = "direct") -> Callable[[Function], Function]:
+def method(*, effects: str = "direct", probabilities: bool = False) -> Decorator:
     """Describe your method. Write `@harness.method(effects="total")` above a function whose calls
-    and estimates are effects along any path, as Mendelian randomisation's are."""
-    return partial(_declaring, {"effects": EFFECTS.checked("effects", effects)})
+    and estimates are effects along any path, as Mendelian randomisation's are.
+
+    With `probabilities`, its scores are probabilities, and the report shows their calibration.
+    """
+    effects = EFFECTS.checked("effects", effects)
+    return partial(_declaring, {"effects": effects, "probabilities": bool(probabilities)})
+
+
+def metric(*, better: str = "higher", label: str | None = None) -> Decorator:
+    """Describe your metric: whether "higher" or "lower" is better, and its name in figures."""
+    better = Option("higher", choices=("higher", "lower")).checked("better", better)
+    return partial(_declaring, {"better": better, "label": label and str(label)})
 
 
 def declared(function: Function) -> dict[str, Any]:

@@ -37,6 +37,7 @@ class GeneratorDescription(Description):
 @dataclass(frozen=True, kw_only=True)
 class MethodDescription(Description, Requirements):
     effects: Literal["direct", "total"] = "direct"  # total effects pass along any path
+    probabilities: bool = False  # each score is the probability of such an effect
     example: tuple[str, ...] = ()  # settings on which `check` tries it, in place of the task's
     colour: str | None = None
     report: Dotted | None = None  # adds its own figures to the report of `infer`
@@ -49,6 +50,7 @@ class TaskDescription(Description):
     methods: tuple[str, ...]  # those that run unless others are named
     example: tuple[str, ...]
     headline: tuple[str, ...]  # the metrics that reports lead with
+    for_estimates: tuple[str, ...] = ()  # shown too if a method of interest estimates effects
     for_paths: tuple[str, ...] = ()  # shown too if any method claims total effects
     rank_by: str
     error_rate: str | None = None  # the report warns if the leader's exceeds 5%
@@ -57,12 +59,18 @@ class TaskDescription(Description):
     report: Dotted | None = None
 
 
+@dataclass(frozen=True, kw_only=True)
+class MetricDescription(Description):
+    label: str | None = None
+    better: Literal["higher", "lower"] = "higher"
+
+
 DESCRIPTIONS: dict[str, type[Description]] = {
     "topology": TopologyDescription,
     "data": GeneratorDescription,
     "method": MethodDescription,
     "task": TaskDescription,
-    "metric": Description,
+    "metric": MetricDescription,
 }
 
 

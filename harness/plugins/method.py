@@ -30,7 +30,11 @@ class Method:
     def __init__(self, configured: Configured[MethodDescription]) -> None:
         self.plugin = configured.plugin
         self.function = configured.bind()
-        self.total = configured.effect_kind == "total"
+        self.claims: dict[str, Any] = {}  # the fields of a Network that its description sets
+        if configured.effect_kind == "total":
+            self.claims["effect_kind"] = "total"
+        if self.plugin.about.probabilities:
+            self.claims["probabilities"] = True
         self.suitability = Suitability(
             self.plugin.name, self.plugin.about, **configured.preparation_options
         )
@@ -47,8 +51,8 @@ class Method:
     def admit(self, data: Dataset) -> tuple[Dataset, Callable[[Any], Result]]:
         """The data to call it on, and a function that makes a result of what it returns."""
         data, annotate = self.suitability.apply(data)
-        if self.total:
-            annotate = partial(_as_total, annotate)
+        if self.claims:
+            annotate = partial(_claiming, self.claims, annotate)
         if data.prior is not None:
             annotate = partial(self._with_prior, annotate, data.prior)
         if self.plugin.built_in:
@@ -81,5 +85,5 @@ class Method:
         return annotate(result)
 
 
-def _as_total(annotate: Callable[[Result], Result], result: Result) -> Result:
-    return annotate(replace(result, effect_kind="total") if isinstance(result, Network) else result)
+def _claiming(claims: dict[str, Any], annotate: Callable[[Any], Result], result: Result) -> Result:
+    return annotate(replace(result, **claims) if isinstance(result, Network) else result)

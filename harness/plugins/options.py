@@ -33,6 +33,7 @@ class Option:
     filter: bool = False  # a generator's option that hides columns, and draws nothing anew
     preparation: bool = False  # it sets how the data are prepared, and is not passed on
     declaration: bool = False  # it says what a user's method claims, and is not passed on
+    tune: tuple[float, ...] = ()  # [low, high]: where --tune looks for a built-in's best value
     min: float | None = None
     above: float | None = None
     max: float | None = None

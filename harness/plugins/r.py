@@ -30,6 +30,7 @@ BRIDGE = Path(__file__).with_name("bridge.R")
 ANSWERED = b"\x01mendelbench\n"
 NULL, DOUBLE, INTEGER, LOGICAL, TEXT, LIST = range(6)
 NUMBERS = {DOUBLE: "<f8", INTEGER: "<i4", LOGICAL: "<i4"}
+NA = -(2**31)  # R's missing integer or logical
 INSTALL = (
     "R methods need Rscript on the PATH, or named by MENDELBENCH_RSCRIPT. Install R from "
     "r-project.org, or with `apt install r-base` or `conda install -c conda-forge r-base`."
@@ -187,6 +188,8 @@ def _decode(stream: BytesIO) -> Any:
         return stream.read(size).decode().split("\0")[:-1]
     dtype = np.dtype(NUMBERS[kind])
     values = np.frombuffer(stream.read(dtype.itemsize * int(np.prod(shape))), dtype)
+    if kind != DOUBLE and (missing := values == NA).any():
+        return np.where(missing, np.nan, values).reshape(shape, order="F")
     return (values == 1 if kind == LOGICAL else values).reshape(shape, order="F")
 
 

@@ -8,15 +8,18 @@ import pandas as pd
 
 from harness.plugins.catalog import spec_of
 from harness.plugins.options import show
+from harness.report.ranking import ranking_rule, tuning_summary
 from harness.report.text import cell
 from harness.results.comparison import Comparison
 from harness.results.folder import Results
+from harness.sweep.execution.chunk import METRIC_FAILED
 from harness.sweep.planning.plan import Plan, Unit
 from harness.terminal import print_table, warn
 from harness.text import counted, duration, number
 
 MOST_ROWS = 40
 COUNTS = ("failed", "skipped")
+VERBS = {"timeout": "timed out", METRIC_FAILED: "results lack a metric of yours"}
 
 
 def print_closing(plan: Plan, results: Results, seconds: float, report: bool) -> None:
@@ -25,7 +28,11 @@ def print_closing(plan: Plan, results: Results, seconds: float, report: bool) ->
     keys = _shown_settings(results)
     if keys == results.varied or not ranked:
         _print_means(results, keys)
-    if ranked and len(plan.cells) > 1:
+    if tuned := tuning_summary(results):
+        print(tuned)
+    if comparison and comparison.obstacle and plan.rank_by:
+        warn(f"There is no leaderboard: {comparison.obstacle}.")
+    if ranked and (len(plan.cells) > 1 or plan.rank_by):
         _print_leaderboard(ranked, full=keys != results.varied)
     reused = plan.rows - results.computed
     print(
@@ -40,7 +47,7 @@ def print_problems(plan: Plan, results: Results, skipped: bool = True) -> None:
     """For each method, how many rows are not ok, why, and how to replay the first failure."""
     for (method, status), rows in results.problems.groupby(["method", "status"], sort=False):
         first = rows.iloc[0]
-        verb = "timed out" if status == "timeout" else status
+        verb = VERBS.get(status, status)
         if skipped or status != "skipped":
             warn(f"\n{method}: {rows['count'].sum():,} {verb}. {first['message']}")
         if status != "skipped":
@@ -60,13 +67,21 @@ def _print_leaderboard(comparison: Comparison, full: bool) -> None:
     """The report's, and one line on the method of interest."""
     board, metric, focus = comparison.leaderboard, comparison.metric, comparison.focus
     if full:
-        board = board.drop(columns=["inputs", *(c for c in COUNTS if not board[c].any())])
-        board = board.assign(seconds=board["seconds"].map(duration))
-        rows = (map(cell, row) for row in board.round(3).itertuples(index=False))
-        print_table(list(board.rename(columns={"seconds": "time"})), map(list, rows), 2)
-        print("Means over the cells, a failed or skipped run earning the worst score.")
-    own = board.set_index("method").loc[focus]
-    verdict = f"{focus} ranks {cell(own['rank'])} of {len(board)} by {metric}."
+        shown = board.drop(
+            columns=["inputs", "caution", *(c for c in COUNTS if not board[c].any())]
+        )
+        shown = shown.assign(seconds=shown["seconds"].map(duration))
+        rows = (map(cell, row) for row in shown.round(3).itertuples(index=False))
+        print_table(list(shown.rename(columns={"seconds": "time"})), map(list, rows), 2)
+    if full or board["caution"].any():
+        print(ranking_rule(comparison))
+    for row in board[board["caution"] != ""].itertuples():
+        print(f"  {row.method}: {row.caution}.")
+    ranks = board.set_index("method")["rank"][comparison.contenders].rank(method="min")
+    if len(ranks) < 2:
+        return
+    place = "has no rank" if pd.isna(ranks[focus]) else f"ranks {ranks[focus]:.0f} of {len(ranks)}"
+    verdict = f"{focus} {place} by {metric}."
     for rival in comparison.rivals[:1].itertuples():
         verdict += (
             f" Against {rival.rival}: {rival.difference:+.3f} (95% interval {rival.low:+.3f} to "

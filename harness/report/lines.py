@@ -52,10 +52,10 @@ def draw_lines(
             offset = (place - (len(drawn) - 1) / 2) * min(0.6 / len(drawn), 0.15) * (x != "method")
             points = {**style, "linestyle": "none", "elinewidth": 1}
             axes.errorbar(np.arange(len(levels)) + offset, mean, error, **points)
-    _label_levels(axes, levels, numeric)
+    label_levels(axes, levels, numeric)
 
 
-def _label_levels(axes: Axes, levels: list[Any], numeric: bool) -> None:
+def label_levels(axes: Axes, levels: list[Any], numeric: bool) -> None:
     labels = [show(np.asarray(level).item()) for level in levels]
     if not numeric:
         crowded = sum(map(len, labels)) > 24

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from harness.plugins.options import show
 from harness.plugins.sources import BuiltIn
+from harness.report.calibration import add_calibration
 from harness.report.calls import add_edge_calls
 from harness.report.curves import add_ranking_curves
 from harness.report.page import Page
@@ -14,6 +15,7 @@ from harness.report.style import house_style
 from harness.report.trends import add_trends
 from harness.report.verdict import add_verdict
 from harness.results.folder import Results
+from harness.sweep.execution.chunk import METRIC_FAILED
 from harness.text import counted
 
 
@@ -28,14 +30,19 @@ def write_report(results: Results, focus: str | None = None) -> Path:
     page = Page(results.folder, results.record["name"], f"{summary}. {size}" if summary else size)
     if results.failed:
         page.warning(f"{results.failed:,} runs failed or timed out: see “Failed and skipped”.")
+    if (results.problems["status"] == METRIC_FAILED).any():
+        page.warning("A metric of yours raised an error: see “Failed and skipped”.")
     add_verdict(page, results, focus)
     if own_figures := results.config.get("report"):
         if own_figures.startswith("experiments."):  # a folder may come from anyone
             BuiltIn(f"harness.{own_figures}").load()(page, results)
+        add_trends(page, results, results.own_metrics)
     else:
-        add_trends(page, results)
-    add_ranking_curves(page, results)
-    add_edge_calls(page, results)
+        add_trends(page, results, results.headline)
+    add_calibration(page, results)
+    if not results.about_estimates:
+        add_ranking_curves(page, results)
+        add_edge_calls(page, results)
     _add_problems(page, results)
     _add_summary(page, results)
     page.heading("Repeat this")
@@ -65,7 +72,7 @@ def _add_summary(page: Page, results: Results) -> None:
         f"{key}={show(own.dropna().tolist()[0])}" for key, own in fixed.items() if own.count()
     ]
     page.text(f"Fixed throughout: {', '.join(settings)}.")
-    ranked_by = [task.rank_by for task in results.tasks]
+    ranked_by = [results.record.get("rank_by") or task.rank_by for task in results.tasks]
     wanted = dict.fromkeys([*results.headline, *results.path_metrics, *ranked_by, "seconds"])
     metrics = [name for name in wanted if name in set(results.summary["metric"])]
     table = results.means(*metrics)[[*results.varied, "method", *metrics]]
@@ -75,4 +82,4 @@ def _add_summary(page: Page, results: Results) -> None:
     page.table(table, "summary", caption, folded=len(table) > 24)
     for name in metrics:
         about = results.describe(name)
-        page.definition(name, about.help)
+        page.definition(name, about.help or "a metric of your own")

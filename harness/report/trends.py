@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
@@ -14,10 +15,9 @@ from harness.results.folder import Results
 MOST_FIGURES, MOST_FACETS, MOST_COLUMNS = 6, 12, 5
 
 
-def add_trends(page: Page, results: Results) -> None:
-    metrics = results.headline
+def add_trends(page: Page, results: Results, metrics: list[str]) -> None:
     if len(results.methods) > 5:  # a contest: add what the leaderboard ranks by
-        ranked_by = (task.rank_by for task in results.tasks)
+        ranked_by = (results.record.get("rank_by") or task.rank_by for task in results.tasks)
         metrics = metrics and list(dict.fromkeys([*ranked_by, *metrics]))
     if not metrics:
         return
@@ -35,7 +35,9 @@ def add_trends(page: Page, results: Results) -> None:
         caption += f", averaged over {' and '.join(averaged)}." if averaged else "."
         if lost := rows.query("metric == @metrics[0]")[["failed", "skipped"]].to_numpy().sum():
             caption += f" {lost:,} failed or skipped runs are left out."
-        page.figure(_trend_figure(results, rows, metrics, x, split), f"metrics_by_{x}", caption)
+        for number, some in enumerate(np.array_split(metrics, -(-len(metrics) // MOST_COLUMNS))):
+            name = f"metrics_by_{x}_{number + 1}" if number else f"metrics_by_{x}"
+            page.figure(_trend_figure(results, rows, some.tolist(), x, split), name, caption)
 
 
 def _along(summary: pd.DataFrame, x: str, varied: list[str]) -> pd.DataFrame:
@@ -68,6 +70,8 @@ def _trend_figure(
         for axes, (level, own) in zip(line, panels):
             own = own[own["metric"] == metric]
             draw_lines(axes, own, x, present, levels=rows[x])
+            if about.nominal is not None:
+                axes.axhline(about.nominal, color="#555555", linestyle=":", linewidth=0.9)
             if own["mean"].isna().all():
                 axes.text(
                     0.5, 0.5, "not defined", ha="center", color="#777", transform=axes.transAxes

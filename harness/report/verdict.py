@@ -11,10 +11,11 @@ from matplotlib.axes import Axes
 from harness.metrics.summary import Z95
 from harness.metrics.verdict import replicates_to_decide
 from harness.report.page import Page
+from harness.report.ranking import ranking_rule, tuning_summary
 from harness.report.style import add_legend, method_styles, new_figure, use_log_scale
 from harness.results.comparison import Comparison
 from harness.results.folder import Results
-from harness.text import counted, duration
+from harness.text import duration
 
 USUAL_RATE = 0.05
 
@@ -29,26 +30,26 @@ def add_verdict(page: Page, results: Results, focus: str | None) -> None:
     if comparison.by_distance:
         label = f"{label}'s distance from {results.describe(metric).nominal:g}"
     page.heading("Leaderboard")
-    caption = (
-        f"Ranked by {metric}, averaged over the {counted(len(comparison.ranked), 'cell')} where "
-        "it is defined and that every method was given. "
-        "A failed or skipped run earns the worst score."
-    )
+    caption = ranking_rule(comparison)
+    if tuned := tuning_summary(results):
+        page.text(tuned)
     shown = board.assign(seconds=board["seconds"].map(duration)).rename(columns={"seconds": "time"})
+    shown = shown if board["caution"].any() else shown.drop(columns="caution")
     shown = shown.rename(columns=lambda name: name.replace("_", " "))
     shown["method"] = shown["method"].replace(focus, f"{focus} ◀")
     page.table(board, "leaderboard", caption, shown=shown)
     if rate := results.tasks[0].error_rate:
         _warn_of_errors(page, board, rate, results.describe(rate).label.lower())
-    if len(board) < 2:
+    if not len(comparison.rivals):
         return
 
     page.heading(f"{focus} against the others")
     rivals = comparison.rivals
     caption = (
-        f"{focus} minus each rival in {metric}, on the same data sets, with 95% intervals. "
-        "A cell is won or lost by a paired t-test at 5%, with Holm's correction over all cells and "
-        "rivals; its p is never below a sign test's least. Tied means undecided."
+        f"{focus} minus each rival in {comparison.ranked_column}, on the same data sets, with 95% "
+        "intervals. A cell is won or lost by a paired t-test at 5%, with Holm's correction over "
+        "all cells and rivals. With few replicates, the p-value is no smaller than a sign test "
+        "could give. Tied means undecided."
     )
     needed = replicates_to_decide(len(comparison.contest))
     if results.units["replicates"].min() < needed:

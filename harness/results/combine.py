@@ -33,7 +33,15 @@ def combine(folders: list[Results], out: Path | None, command: str) -> Results:
     out = out or Path("results", f"combined-{digest(*sources)[:6]}")
     labels = Labels(list(units["settings"]), list(units["method"]))
     with claimed(out, "report"):
-        for name in ("replicates", "summary", "units", "problems", "scores", "edges"):
+        for name in (
+            "replicates",
+            "summary",
+            "units",
+            "problems",
+            "scores",
+            "edges",
+            "calibration",
+        ):
             rows = _merged(name, folders, units)
             numbers = rows.pop("unit") if name in ("replicates", "summary") else rows["unit"]
             file = out / ("summary.csv" if name == "summary" else f"{name}.parquet")
@@ -41,6 +49,7 @@ def combine(folders: list[Results], out: Path | None, command: str) -> Results:
         record = folders[0].record | {
             "name": " + ".join(results.folder.resolve().name for results in folders),
             "command": command,
+            "metrics": {k: v for one in folders for k, v in one.record.get("metrics", {}).items()},
             "methods": dict(zip(units["method"], units["about"])),
         }
         grids = [grid for results in folders for grid in results.config["grids"]]

@@ -11,7 +11,15 @@ import pandas as pd
 from harness.errors import InputError, unknown
 from harness.metrics.mistakes import pair_outcomes
 from harness.metrics.summary import Z95
-from harness.metrics.verdict import Cell, contest, contributions, overall, penalised, worst_value
+from harness.metrics.verdict import (
+    Cell,
+    clearly_exceeds,
+    contest,
+    contributions,
+    overall,
+    penalised,
+    worst_value,
+)
 from harness.results.folder import Results
 from harness.sweep.planning.plan import method_labels
 
@@ -88,8 +96,7 @@ class Comparison:
 
     def cells(self, metric: str, distance: bool = False) -> list[Cell]:
         """Each cell's values by method, with failures at the worst score."""
-        values = self.results.table("replicates", [metric])[metric].to_numpy()
-        own = np.split(values, self.units["replicates"].cumsum()[:-1])
+        own = self._by_unit(metric)
         about, able = self.results.describe(metric), self._defined.loc[metric].to_dict()
         cells = []
         for units in self._units_by_cell:
@@ -128,11 +135,35 @@ class Comparison:
         board["inputs"] = [
             ", ".join(about["inputs"]) for about in results.record["methods"].values()
         ]
-        ascending = not self.higher_wins
-        board = board.sort_values(column, ascending=ascending, kind="stable", ignore_index=True)
-        ranks = board[column].rank(ascending=ascending, method="min")
+        breaches = self.breaches.groupby("method")
+        board["caution"] = {label: self._caution(own) for label, own in breaches}
+        merit = board[column] * (1 if self.higher_wins else -1)
+        broken = breaches.size().reindex(board.index, fill_value=0)
+        ranks = (broken * len(board) + merit.rank(ascending=False, method="min")).rank(method="min")
         board.insert(0, "rank", ranks.astype("Int64"))
-        return board
+        return board.fillna({"caution": ""}).sort_values("rank", kind="stable", ignore_index=True)
+
+    @property
+    def error_rate(self) -> str | None:
+        """The metric that holds methods to account where the ranking metric has nothing to find."""
+        return self.results.describe(self.metric).error_rate
+
+    @cached_property
+    def null_cells(self) -> list[int]:
+        """The shared cells without an effect."""
+        return sorted({*self.shared} - {*self.ranked}) if self.error_rate else []
+
+    @cached_property
+    def breaches(self) -> pd.DataFrame:
+        """A row for each method and cell without an effect in which it clearly errs too often."""
+        rows = []
+        if self.null_cells and self.error_rate in self._defined.index:
+            rates = self._by_unit(str(self.error_rate))
+            for number in self.null_cells:
+                for label, unit in self._units_by_cell[number].items():
+                    if clearly_exceeds(rates[unit], len(self.null_cells)):
+                        rows.append((label, unit, np.nanmean(rates[unit])))
+        return pd.DataFrame(rows, columns=["method", "unit", "rate"])
 
     @cached_property
     def contest(self) -> pd.DataFrame:
@@ -140,6 +171,13 @@ class Comparison:
         table = contest(self._judged_cells, self.focus, self.higher_wins)
         settings = self.units.drop_duplicates("cell")[self.results.varied]
         return pd.concat([settings.iloc[table.pop("cell")].reset_index(drop=True), table], axis=1)
+
+    @cached_property
+    def contenders(self) -> list[str]:
+        """The method of interest and its rivals. Its own other settings are not among them."""
+        methods = self.results.record["methods"]
+        name = methods[self.focus]["name"]
+        return [key for key, about in methods.items() if key == self.focus or about["name"] != name]
 
     @cached_property
     def rivals(self) -> pd.DataFrame:
@@ -169,10 +207,22 @@ class Comparison:
         outcomes = pair_outcomes(edges, units)
         own = outcomes[outcomes["method"] == self.focus].drop(columns="method")
         own = own[own["wrong"] > 0].nlargest(MOST_MISTAKES, "wrong")
-        others = outcomes[outcomes["method"] != self.focus].sort_values("wrong", kind="stable")
+        rivals = [label for label in self.contenders if label != self.focus]
+        others = outcomes[outcomes["method"].isin(rivals)].sort_values("wrong", kind="stable")
         best = others.drop_duplicates(["topology", "pair"])[["topology", "pair", "method", "wrong"]]
         best = best.rename(columns={"method": "best rival", "wrong": "rival wrong"})
         return own.merge(best, on=["topology", "pair"], how="left")
+
+    def _by_unit(self, metric: str) -> list[np.ndarray]:
+        values = self.results.table("replicates", [metric])[metric].to_numpy(float)
+        return np.split(values, self.units["replicates"].cumsum()[:-1])
+
+    def _caution(self, breaches: pd.DataFrame) -> str:
+        label, rate = self.results.describe(str(self.error_rate)).label, breaches["rate"].max()
+        if len(self.null_cells) == 1:
+            return f"{label} is {rate:.2f} in the cell without an effect"
+        where = f"{len(breaches)} of the {len(self.null_cells)} cells without an effect"
+        return f"{label} is too high in {where}, and reaches {rate:.2f}"
 
     def _graph_names(self) -> list[str]:
         """For each unit, its topology with the options that were varied."""
@@ -197,11 +247,10 @@ class Comparison:
     @cached_property
     def _ok(self) -> list[np.ndarray]:
         """For each unit, the replicates on which the method gave a result."""
-        timed = self.results.table("replicates", ["seconds"])["seconds"].notna().to_numpy()
-        return np.split(timed, self.units["replicates"].cumsum()[:-1])
+        return [~np.isnan(seconds) for seconds in self._by_unit("seconds")]
 
     @cached_property
     def _judged_cells(self) -> list[Cell]:
         """Without the rivals that this metric cannot judge."""
-        judged = set(self.leaderboard.dropna(subset=self.metric)["method"])
+        judged = set(self.leaderboard.dropna(subset=self.metric)["method"]) & {*self.contenders}
         return [{key: cell[key] for key in cell if key in judged} for cell in self._ranked_cells]

@@ -20,8 +20,10 @@ from harness.files.output import restored
 from harness.metrics.definition import Metric
 from harness.plugins.catalog import built_in, names, parse_yaml
 from harness.plugins.descriptions import TaskDescription
-from harness.plugins.task import describe_metric
+from harness.plugins.task import describe_metric, metrics_of
 from harness.sweep.planning.experiment import require_known_format
+
+MOST_OWN_METRICS = 10  # that are shown; summary.csv has them all
 
 
 class Results:
@@ -79,7 +81,11 @@ class Results:
         return harness.Comparison(self).leaderboard
 
     def table(self, name: str, columns: list[str] | None = None) -> pd.DataFrame:
-        """One of the folder's Parquet tables: replicates, units, problems, scores or edges."""
+        """One of the folder's Parquet tables: replicates, units, problems, scores, edges or
+        calibration."""
+        if name == "calibration" and self.config["format"] == 1:  # which did not have it
+            empty = self.table("scores")[:0].rename(columns={"score": "value"}).assign(measure="")
+            return empty[columns or empty.columns]
         return self._open(name).read(columns).to_pandas()
 
     @cached_property
@@ -100,7 +106,9 @@ class Results:
     @property
     def failed(self) -> int:
         """How many rows failed or timed out."""
-        return int(self.problems["count"][self.problems["status"] != "skipped"].sum())
+        return int(
+            self.problems["count"][self.problems["status"].isin(["failed", "timeout"])].sum()
+        )
 
     @cached_property
     def tasks(self) -> list[TaskDescription]:
@@ -108,23 +116,46 @@ class Results:
 
     @cached_property
     def headline(self) -> list[str]:
-        """The generators' and the task's main metrics that are defined somewhere in this sweep."""
-        defined = set(self.summary["metric"][self.summary["replicates"] > 0])
+        """The metrics to show, where they are defined: those that `metrics=` names, or else the
+        generators' and the task's main ones; then the user's own, and that of `rank_by=`."""
+        rows = self.summary[self.summary["replicates"] > 0]
         used = set(self.summary["data"])
         generators = [built_in("data", name).about for name in names("data") if name in used]
-        main = dict.fromkeys(name for about in generators + self.tasks for name in about.headline)
-        main |= {self.record.get("rank_by") or "": None}
-        return [name for name in main if name in defined and name != "seconds"]
+        usual = [name for about in generators + self.tasks for name in about.headline]
+        methods = self.record["methods"]
+        judged = [label for label, about in methods.items() if about["own"] or about["added"]]
+        for name in (name for task in self.tasks for name in task.for_estimates):
+            having = set(rows["method"][rows["metric"] == name])
+            if having.intersection(judged) or having == set(methods):
+                usual.append(name)
+        wanted = [*(self._named or usual), *self.own_metrics, self.record.get("rank_by") or ""]
+        defined = set(rows["metric"]) - {"seconds"}
+        return [name for name in dict.fromkeys(wanted) if name in defined]
+
+    @cached_property
+    def own_metrics(self) -> list[str]:
+        """The first few of the user's metrics that are defined somewhere."""
+        known = {"seconds", *(name for task in self._task_names for name in metrics_of(task))}
+        defined = self.summary["metric"][self.summary["replicates"] > 0].unique()
+        return [name for name in defined if name not in known][:MOST_OWN_METRICS]
+
+    @property
+    def about_estimates(self) -> bool:
+        """Whether the metrics that were asked for all concern estimates, and not edges."""
+        estimates = {name for task in self.tasks for name in task.for_estimates}
+        return bool(self._named) and estimates.issuperset(self._named)
 
     @cached_property
     def path_metrics(self) -> list[str]:
         """What must be shown too if a method here claims effects along any path, not edges."""
         claimed = any(self.effect_kind(label) == "total" for label in self.methods)
-        wanted = (name for task in self.tasks for name in task.for_paths)
+        wanted = (name for task in self.tasks for name in task.for_paths if not self._named)
         return [name for name in wanted if claimed and name in set(self.summary["metric"])]
 
     def describe(self, metric: str) -> Metric:
         """A metric's `label`, `help`, which way is `better`, and whether it is a `rate`."""
+        if own := self.record.get("metrics", {}).get(metric):
+            return Metric(own["label"] or metric, better=own["better"], rate=False)
         return describe_metric(metric, self._task_names)
 
     def effect_kind(self, method: str) -> str:
@@ -143,6 +174,10 @@ class Results:
 
     def __repr__(self) -> str:
         return f"Results({str(self.folder)!r})"
+
+    @property
+    def _named(self) -> list[str]:
+        return self.record.get("shown", [])
 
     @property
     def _task_names(self) -> list[str]:

@@ -11,6 +11,7 @@ from harness.sweep.execution.executors import Executor
 from harness.sweep.execution.schedule import Schedule, Span
 from harness.sweep.execution.trial import FailureWatch, refuse_invalid_results, split_off_trial
 from harness.sweep.planning.plan import Plan, Unit
+from harness.sweep.storage.answers import AnswerStore
 from harness.sweep.storage.chunks import ChunkStore
 from harness.sweep.storage.record import write_config
 from harness.terminal import progress_bar, warn
@@ -42,7 +43,7 @@ def compute(
 def missing_spans(plan: Plan, store: ChunkStore, timeout: float | None) -> Iterator[Span]:
     """Methods that lack the same replicates share a span, so that each data set is made once."""
     for units in plan.cells.values():
-        gaps = {unit: store.missing(unit.key, unit.replicates, timeout) for unit in units}
+        gaps = {unit: store.missing(unit, timeout) for unit in units}
         ends = {end for own in gaps.values() for gap in own for end in (gap.start, gap.stop)}
         for start, stop in pairwise(sorted(ends)):
             if lacking := tuple(unit for unit in units if any(start in gap for gap in gaps[unit])):
@@ -54,17 +55,18 @@ def _execute(
     plan: Plan, spans: list[Span], store: ChunkStore, executor: Executor, timeout: float | None
 ) -> None:
     with progress_bar(plan.experiment.name, sum(span.rows for span in spans)) as advance:
-        watch = FailureWatch()
+        watch, answers = FailureWatch(), AnswerStore(store.folder.parent)
 
         def deliver(unit: Unit, chunk: Chunk) -> None:
-            store.add(unit.key, chunk, timeout)
+            answers.add(unit.call_key, chunk.answers)
+            store.add(unit, chunk, timeout)
             watch.see(unit, chunk)
             advance(len(chunk.statuses))
 
         trial, rest = split_off_trial(spans)
         tried: list[tuple[Unit, Chunk]] = []
-        Schedule(plan, trial, timeout, lambda *pair: tried.append(pair)).run(executor)
+        Schedule(plan, trial, timeout, lambda *pair: tried.append(pair), answers.read).run(executor)
         refuse_invalid_results(tried)
         for unit, chunk in tried:
             deliver(unit, chunk)
-        Schedule(plan, rest, timeout, deliver).run(executor)
+        Schedule(plan, rest, timeout, deliver, answers.read).run(executor)

@@ -21,6 +21,8 @@ from harness.sweep.storage.record import earlier_config
 if TYPE_CHECKING:
     from harness.results.folder import Results
 
+TUNING = "tuning"
+
 
 def run(
     *arguments: str,
@@ -33,6 +35,7 @@ def run(
     scheduler: str | None = None,
     tracking: bool | None = None,
     report: bool | None = None,
+    tune: bool = False,
     **more_settings: Any,
 ) -> Results:
     """Run `[EXPERIMENT] [key=value ...]`, as on the command line.
@@ -40,15 +43,19 @@ def run(
     `settings` and further keywords give settings as values, where a list sweeps:
     `settings={"data.n": [50, 200]}, replicates=1000, metrics=[my_metric]`.
     Without `out` nothing is kept; with it, `tracking` and `report` are on unless turned off.
+    `tune` is --tune.
     """
     given, added = method_settings(methods, add)
     given = {**(settings or {}), **more_settings, **given}
     plan = make_plan(read_experiment(arguments or (() if given else ["tour"]), given, added))
     scratch = None if out else TemporaryDirectory(prefix="mendelbench-")
+    folder = Path(scratch.name if scratch else str(out))
     with closing(open_executor(jobs, scheduler)) as executor:
+        if tune:
+            plan = tune_into(plan, folder, executor, timeout)
         results = run_plan(
             plan,
-            Path(scratch.name if scratch else str(out)),
+            folder,
             executor,
             timeout=timeout,
             tracking=bool(out) if tracking is None else tracking,
@@ -106,7 +113,19 @@ def run_plan(
     return results
 
 
+def tune_into(plan: Plan, folder: Path, executor: Executor, timeout: float | None) -> Plan:
+    """The plan with each method's best setting, chosen by a sweep in a folder within `folder`."""
+    from harness.workflows.tune import tuned_plan
+
+    def trial(candidates: Plan) -> Results:
+        with claimed(folder, "run"):
+            return run_plan(candidates, folder / TUNING, executor, timeout=timeout)
+
+    return tuned_plan(plan, trial)
+
+
 def _reported_content(folder: Path) -> object:
     """What a report shows; while this stays the same, so may the report."""
     summary, record = folder / "summary.csv", (earlier_config(folder) or {}).get("record", {})
-    return summary.exists() and file_digest(summary), record.get("methods"), record.get("rank_by")
+    keys = "methods", "rank_by", "shown", "metrics", "tuning"
+    return summary.exists() and file_digest(summary), [record.get(key) for key in keys]

@@ -55,7 +55,8 @@ def findr(
         table |= {f"P{test}": values for test, values in enumerate(shares[:, rows, targets], 2)}
         return table | {"P3": 1 - table["P3"]}
 
-    return Network(data.phenotype_names, calls, scores, 0, tested, True, extras={"tests": log})
+    fields = calls, scores, 0, tested, True
+    return Network(data.phenotype_names, *fields, probabilities=True, extras={"tests": log})
 
 
 def trio_shares(data: Dataset, trios: Trios) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

@@ -70,6 +70,44 @@ def test_r_gets_names_options_and_a_seed_in_one_process_that_is_replaced_if_it_d
     assert find("method", "m.R:my.method").fingerprint != before
 
 
+# Stand-ins for pcalg's classes, coded as its page `amatType` says. Each holds A → B.
+PCALG = """
+cpdag <- matrix(c(0, 1, 0, 0, 0, 0, 0, 0, 0), 3)
+pag <- matrix(c(0, 3, 0, 2, 0, 2, 0, 2, 0), 3)  # and B <-> C, which is no edge
+setClass("pcAlgo", representation(coded = "matrix"))
+setAs("pcAlgo", "matrix", function(from) from@coded)
+setClass("fciAlgo", representation(amat = "matrix"))
+setClass("other", representation(coded = "matrix"))
+setAs("other", "matrix", function(from) from@coded)
+f <- function(data, form = "") switch(form,
+  amat = structure(cpdag, class = "amat", type = "cpdag"),
+  pag = structure(pag, class = "amat", type = "pag"),
+  pc = new("pcAlgo", coded = cpdag),
+  fci = new("fciAlgo", amat = pag),
+  numbers = t(cpdag),
+  zeros = 0 * cpdag,
+  estimates = data.frame(source = "A", target = "B", effect = 2, se = NA, p = 0.01, note = "x"),
+  s4 = new("other", coded = cpdag),
+  s3 = structure(cpdag, class = "other")
+)
+"""
+
+
+@needs_r
+def test_r_reads_each_class_by_its_own_convention_and_refuses_any_other():
+    Path("m.R").write_text(PCALG, encoding="utf-8")
+    data = harness.Dataset(ODD.phenotypes, phenotype_names="ABC")
+    for form in ("amat", "pag", "pc", "fci", "numbers", "estimates"):
+        edges = harness.infer("m.R:f", data, form=form).edges
+        assert edges[["source", "target", "directed"]].to_numpy().tolist() == [["A", "B", True]]
+    assert edges.loc[0, ["effect", "p", "note"]].tolist() == [2, 0.01, "x"]
+    assert np.isnan(edges["se"][0])
+    assert harness.infer("m.R:f", data, form="zeros").calls is None
+    for form in ("s3", "s4"):
+        with pytest.raises(RError, match="which way the edges of an object of class other"):
+            harness.infer("m.R:f", data, form=form)
+
+
 def test_without_r_the_message_says_what_to_install(monkeypatch):
     monkeypatch.setenv("MENDELBENCH_RSCRIPT", "no-such-program")
     Path("m.R").write_text("f <- function(data) 1")
@@ -176,13 +214,17 @@ def test_check_finds_each_dependence(cli):
         "def named(data): return np.greater.outer(*[np.array(data.phenotype_names)] * 2)\n"
         "def large(data): return np.greater.outer(*[data.phenotypes.std(axis=0)] * 2)\n"
         "def unseeded(data): return np.random.default_rng().random((7, 7))\n"
+        "def resampled(data):\n"
+        "    rows = np.random.default_rng().integers(data.n, size=data.n)\n"
+        "    return abs(np.corrcoef(data.phenotypes[rows], rowvar=False)) > 0.7\n"
     )
     for name, word in {"first": "order", "named": "names", "large": "units"}.items():
         status, output, _ = cli("check", f"m.py:{name}")
         (line,) = (line for line in output.splitlines() if "differs" in line)
         assert (status, word in line) == (0, True)
-    status, output, _ = cli("check", "m.py:unseeded")
-    assert (status, "FAILS" in output) == (1, True)
+    for name in ("unseeded", "resampled"):  # the second finds nothing in the full example
+        status, output, _ = cli("check", f"m.py:{name}")
+        assert (status, "FAILS" in output) == (1, True)
 
 
 CUT = """

@@ -129,12 +129,14 @@ def test_a_folder_of_each_format_opens_whole(fixture, cli):
     np.testing.assert_allclose(results.means("recall")["recall"], means)
     assert cli("report", "old")[0] == 0
     assert len(pd.read_csv("old/tables/leaderboard.csv")) == 3
+    assert (len(results.table("calibration")) > 0) == (fixture.name != "format-1")
+    assert cli("report", "old", "--out", "copy")[0] == 0
 
 
 def test_a_folder_from_a_newer_version_is_refused(sweep):
     sweep("replicates=1")
     config = Path("out/config.yaml")
-    newer = config.read_text().replace("format: 1", "format: 99")
+    newer = config.read_text().replace("format: 2", "format: 99")
     config.write_text(newer)
     for attempt in (lambda: harness.Results("out"), lambda: sweep("replicates=2")):
         with pytest.raises(harness.InputError, match="newer mendelbench"):

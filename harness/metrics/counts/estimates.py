@@ -25,10 +25,18 @@ def count_estimates(
     sources, targets = judged.nonzero()
     pairs, true_pairs = (sources + first, targets + first), (genes[sources], genes[targets])
     total = network.effect_kind == "total"
-    true = (truth.total_effects if total else truth.direct_effects)[true_pairs]
+    certain = total or truth.effect_kind == "direct"  # a total effect need not be a direct one
+    if tally and certain and network.probabilities and network.scores is not None:
+        scores, edges = network.scores[pairs], truth.gene_paths if total else truth.graph.gene_marks
+        given = ~np.isnan(scores)
+        tally.add_probabilities(scores[given], edges[true_pairs][given])
 
+    sized = "effect" in details and "standardised" not in details  # else not on the truth's scale
+    if not (sized or "p" in details):
+        return {}
+    true = (truth.total_effects if total else truth.direct_effects)[true_pairs]
     counts: dict[str, Any] = {}
-    if "effect" in details and "standardised" not in details:  # else not on the truth's scale
+    if sized:
         effects = details["effect"][pairs]
         given = ~np.isnan(effects)
         errors = (effects - true)[given]
@@ -38,12 +46,14 @@ def count_estimates(
             counts["intervals"] = np.count_nonzero(~np.isnan(margins))
             counts["covered"] = np.count_nonzero(abs(errors) <= margins)
     if "p" in details:
-        p = details["p"][pairs]
+        p = details["p"][pairs].astype(float)
         given = ~np.isnan(p)
-        p, null = p[given], true[given] == 0
-        counts["null_tests"] = np.count_nonzero(null)
-        counts["null_rejections"] = np.count_nonzero(p[null] < LEVEL)
-        if total or truth.effect_kind == "direct":  # a total effect need not be a direct one
-            counts["effect_tests"] = np.count_nonzero(~null)
-            counts["effect_rejections"] = np.count_nonzero(p[~null] < LEVEL)
+        p, real = p[given], true[given] != 0
+        counts["null_tests"] = np.count_nonzero(~real)
+        counts["null_rejections"] = np.count_nonzero(p[~real] < LEVEL)
+        if certain:
+            counts["effect_tests"] = np.count_nonzero(real)
+            counts["effect_rejections"] = np.count_nonzero(p[real] < LEVEL)
+            if tally:
+                tally.add_p_values(p, real)
     return counts

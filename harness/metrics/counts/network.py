@@ -47,7 +47,7 @@ def count(network: Network, truth: Truth, tally: Tally | None = None) -> Counts:
         tally.add_ranking(scores, labels)
         if network.calls is not None:
             tally.add_calls(graph, nodes, calls)
-    if "effect" in details or "p" in details:
+    if "effect" in details or "p" in details or network.probabilities:
         genes = nodes[network.variants :] - len(graph.variants)
         return counts._replace(**count_estimates(network, truth, genes, tally))
     return counts

@@ -8,10 +8,12 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from harness.plugins.plugin import Configured
+from harness.sweep.execution.answers import Answer
 from harness.sweep.planning.cell import Cell
 
 STATUSES = ("ok", "failed", "timeout", "skipped")
 OK, FAILED, TIMEOUT, SKIPPED = range(4)
+METRIC_FAILED = "metric failed"  # among the problems; its rows are ok
 
 
 class Batch(NamedTuple):
@@ -24,6 +26,7 @@ class Batch(NamedTuple):
     metrics: tuple[Configured, ...]
     timeout: float | None
     budget: float  # seconds, after which the worker returns what it has
+    answers: tuple[dict[int, Answer], ...] = ()  # for each method, those kept from an earlier run
 
     @property
     def parts(self) -> list[Configured]:
@@ -36,17 +39,28 @@ class Chunk:
 
     start: int
     statuses: np.ndarray
-    messages: dict[int, str]  # by replicate
+    messages: dict[int, str]  # by replicate; on a row that is ok, it is about a user's metric
     task: str | None = None
     metrics: list[str] = field(default_factory=list)
     values: np.ndarray = field(default_factory=lambda: np.empty((1, 0)))
     tables: dict[str, dict[str, Any]] = field(default_factory=dict)  # from the Tally
     inputs: list[str] = field(default_factory=list)  # the Dataset fields that the method used
     cost: float = 0.0  # seconds for its whole batch, compilation aside
+    answers: dict[int, Answer] = field(default_factory=dict)  # of its slow calls, by replicate
+    # A matrix of zeros is scores. If the method calls edges elsewhere, it is an empty network, as
+    # R's matrix(0, p, p) often is. These are the built-in metrics in that case, by replicate.
+    if_calls: dict[int, list[float]] = field(default_factory=dict)
 
     @property
     def stop(self) -> int:
         return self.start + len(self.statuses)
+
+    @property
+    def has_calls(self) -> bool:
+        """Whether any of its results is a network's calls, and not scores alone."""
+        if "empty" not in self.metrics:
+            return False
+        return not np.isnan(self.values[:, self.metrics.index("empty")]).all()
 
 
 class Fault(NamedTuple):

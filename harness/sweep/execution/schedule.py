@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from harness.errors import InputError
+from harness.sweep.execution.answers import Answer
 from harness.sweep.execution.chunk import TIMEOUT, Batch, Chunk, Fault, Outcome
 from harness.sweep.execution.executors import Executor
 from harness.sweep.planning.plan import Plan, Unit
@@ -51,8 +52,9 @@ class Schedule:
         spans: list[Span],
         timeout: float | None,
         deliver: Callable[[Unit, Chunk], None],
+        recall: Callable[[str, range], tuple[dict[int, Answer], int]],
     ) -> None:
-        self.plan, self.timeout, self.deliver = plan, timeout, deliver
+        self.plan, self.timeout, self.deliver, self.recall = plan, timeout, deliver, recall
         self.warned = False
         self.queue = deque(spread_out(spans))
 
@@ -62,7 +64,7 @@ class Schedule:
             # One batch more than the slots, so that no worker waits while a chunk is stored.
             while self.queue and (room := executor.slots + 1 - len(running)) > 0:
                 span = self._next(room if not running else executor.slots)
-                running[executor.submit(span.batch(self.plan, self.timeout))] = span
+                running[executor.submit(self._batch(span))] = span
             for future in wait(running, return_when=FIRST_COMPLETED).done:
                 span, outcome = running.pop(future), future.result()
                 if isinstance(outcome, Fault):
@@ -71,6 +73,12 @@ class Schedule:
                 for unit, chunk in zip(span.units, outcome):
                     self.deliver(unit, chunk)
                 self._enqueue(span.units, outcome[0].stop, span.replicates.stop)
+
+    def _batch(self, span: Span) -> Batch:
+        """With the kept answers, and ending early if there are too many to send at once."""
+        answers, stops = zip(*(self.recall(unit.call_key, span.replicates) for unit in span.units))
+        replicates = range(span.replicates.start, min(stops))
+        return span.batch(self.plan, self.timeout)._replace(replicates=replicates, answers=answers)
 
     def _next(self, shares: int) -> Span:
         """The next span, or near the end of the queue a share of it, to keep every slot busy."""

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import random
-from collections.abc import Mapping
+from dataclasses import replace
 from time import perf_counter
 from typing import Any
 
@@ -12,19 +12,20 @@ from numba.core import event
 
 from harness.errors import InputError, Unsuitable
 from harness.metrics.tally import Tally
-from harness.model import Dataset, Truth
+from harness.model import Dataset, Network, Result, Truth
+from harness.plugins.aliases import Aliases
 from harness.plugins.failures import describe
 from harness.plugins.method import Method
-from harness.plugins.plugin import Configured
-from harness.plugins.task import counter, evaluate, metrics_of
+from harness.plugins.task import counter, evaluate, score
 from harness.preparation.pipeline import Preparation
+from harness.sweep.execution.answers import SLOW_SECONDS, Answer, packed, unpacked
 from harness.sweep.execution.chunk import FAILED, OK, SKIPPED, Batch, Chunk
 from harness.sweep.execution.heartbeat import COMPILING, GENERATING, REPLICATE, STEP, heartbeat
+from harness.sweep.execution.own_metrics import OwnMetrics
 from harness.sweep.planning.cell import Simulator
 from harness.sweep.planning.seeds import Streams
 
 LONGEST_MESSAGE = 500
-RESERVED = ("topology", "data", "method", "replicate", "status", "message", "unit", "seconds")
 
 
 def run_batch(batch: Batch, heartbeat_file: str) -> list[Chunk]:
@@ -35,7 +36,8 @@ def run_batch(batch: Batch, heartbeat_file: str) -> list[Chunk]:
     simulate = Simulator(batch.cell, batch.seed)
     source = batch.cell.data
     preparation = Preparation(**source.preparation_options) if source.plugin.about.raw else None
-    runs = [MethodRun(batch, method, preparation, simulate.same_graph) for method in batch.methods]
+    places = range(len(batch.methods))
+    runs = [MethodRun(batch, place, preparation, simulate.same_graph) for place in places]
     began, cost = perf_counter() - COMPILER.seconds, 0.0
     for replicate in batch.replicates:
         beat[STEP], beat[REPLICATE] = GENERATING, replicate
@@ -52,8 +54,8 @@ def run_batch(batch: Batch, heartbeat_file: str) -> list[Chunk]:
             for run in runs:
                 run.record(replicate, FAILED, f"The generator raised {describe(error)}")
         else:
-            for step, run in enumerate(runs):
-                run.attempt(replicate, data, truth, beat, step)
+            for run in runs:
+                run.attempt(replicate, data, truth, beat)
         if (cost := perf_counter() - COMPILER.seconds - began) > batch.budget:
             break
     _require_unchanged(batch)
@@ -70,12 +72,20 @@ class MethodRun:
     """One method's rows within a batch."""
 
     def __init__(
-        self, batch: Batch, method: Configured, preparation: Preparation | None, same_graph: bool
+        self, batch: Batch, place: int, preparation: Preparation | None, same_graph: bool
     ) -> None:
-        self.method, self.preparation = Method(method), preparation
+        method, topology = batch.methods[place], batch.cell.topology
+        self.method, self.place, self.preparation = Method(method), place, preparation
         self.answer = method.plugin.about.task
         self.streams = Streams(batch.seed, batch.cell.identity, method.plugin.name)
-        self.extra_metrics = {metric.plugin.name: metric.bind() for metric in batch.metrics}
+        # Built-in methods read no meaning into names, and a user's own topology keeps its names.
+        ours = topology and topology.plugin.built_in and not topology.file_options
+        hidden = ours and not method.plugin.built_in
+        self.names = Streams(batch.seed, batch.cell.identity, "names", 0) if hidden else None
+        self.own_metrics = OwnMetrics(batch.metrics) if batch.metrics else None
+        self.kept = batch.answers[place] if batch.answers else {}
+        self.answers: dict[int, Answer] = {}
+        self.if_calls: dict[int, list[float]] = {}
         self.tally = Tally(same_graph)
         self.start = batch.replicates.start
         self.task: str | None = None
@@ -85,39 +95,37 @@ class MethodRun:
         self.statuses: list[int] = []
         self.messages: dict[int, str] = {}
 
-    def attempt(self, replicate: int, data: Dataset, truth: Truth, beat: Any, step: int) -> None:
-        method, self.task = self.method, truth.task
-        rng = (
-            self.streams.rng(replicate) if method.takes_rng or not method.plugin.built_in else None
-        )
-        if rng is not None and not method.plugin.built_in:
-            _seed_globals(rng)
-        beat[STEP] = ~step
+    def attempt(self, replicate: int, data: Dataset, truth: Truth, beat: Any) -> None:
+        method, self.task, aliases = self.method, truth.task, None
+        beat[STEP] = ~self.place
         try:
             if self.answer:
                 counter(truth.task, self.answer)  # refuses another task's method before it runs
             if self.preparation:
                 data = self.preparation.adapt(data, method.plugin.about, [])
+            if self.names:
+                aliases = Aliases(data, self.names.rng(replicate))
+                data = aliases.apply(data)
             data, finish = method.admit(data)
-            beat[STEP] = step
-            start = perf_counter() - COMPILER.seconds
-            value = method.call(data, rng)
-            seconds = perf_counter() - COMPILER.seconds - start
-            beat[STEP] = ~step
-            result = finish(value)
-            extras = self._extras(result, truth) if self.extra_metrics else {}
+            recalled = replicate in self.kept and self._recall(replicate, data)
+            value, seconds = recalled or self._call(replicate, data, beat)
+            result = aliases.undo(finish(value)) if aliases else finish(value)
             counts = counter(truth.task, result.task)(result, truth, self.tally)
         except Unsuitable as reason:
             self.record(replicate, SKIPPED, str(reason))
         except (Exception, SystemExit) as error:
             self.record(replicate, FAILED, describe(error))
         else:
-            if extras and (taken := extras.keys() & {*metrics_of(truth.task), *RESERVED}):
-                raise InputError(f"A metric cannot be called '{min(taken)}': that column exists.")
             self.counts.append(counts)
             self.seconds.append(seconds)
-            self.extras.append(extras)
             self.statuses.append(OK)
+            if self.answer is None and (empty := _as_empty_network(result)):
+                self.if_calls[replicate] = [*score(empty, truth).values()]
+            if self.own_metrics:
+                extras, fault = self.own_metrics(result, truth)
+                self.extras.append(extras)
+                if fault:
+                    self.messages[replicate] = fault[:LONGEST_MESSAGE]
 
     def record(self, replicate: int, status: int, message: str) -> None:
         self.statuses.append(status)
@@ -131,20 +139,40 @@ class MethodRun:
             columns[name] = [row.get(name, np.nan) for row in self.extras]
         table = np.full((len(statuses), len(columns)), np.nan)
         table[statuses == OK] = np.transpose([*columns.values()])
-        rest = self.tally.tables(), sorted(self.method.inputs), cost
+        rest = self.tally.tables(), sorted(self.method.inputs), cost, self.answers, self.if_calls
         return Chunk(self.start, statuses, self.messages, self.task, [*columns], table, *rest)
 
-    def _extras(self, result: Any, truth: Truth) -> dict[str, float]:
-        """A user's metric gives a number, or several by name."""
-        row = {}
-        for name, metric in self.extra_metrics.items():
-            try:
-                value = metric(result, truth)
-                for key, number in (value if isinstance(value, Mapping) else {name: value}).items():
-                    row[str(key)] = np.nan if number is None else float(number)
-            except Exception as error:
-                raise InputError(f"The metric {name} raised {describe(error)}") from None
-        return row
+    def _call(self, replicate: int, data: Dataset, beat: Any) -> tuple[Any, float]:
+        """What the method returns, and how long it took."""
+        method, rng = self.method, None
+        if method.takes_rng or not method.plugin.built_in:
+            rng = self.streams.rng(replicate)
+            if not method.plugin.built_in:
+                _seed_globals(rng)
+        beat[STEP] = self.place
+        start = perf_counter() - COMPILER.seconds
+        value = method.call(data, rng)
+        seconds = perf_counter() - COMPILER.seconds - start
+        beat[STEP] = ~self.place
+        if seconds > SLOW_SECONDS and (kept := packed(value, data, seconds)):
+            self.answers[replicate] = Answer(seconds, sorted(method.inputs), kept)
+        return value, seconds
+
+    def _recall(self, replicate: int, data: Dataset) -> tuple[Any, float] | None:
+        answer = self.kept[replicate]
+        try:
+            value = unpacked(answer, data)
+        except Exception:  # such as a class that a newer library lacks
+            return None
+        self.method.inputs.update(answer.inputs)
+        return value, answer.seconds
+
+
+def _as_empty_network(result: Result) -> Network | None:
+    """If it is nothing but scores of zero."""
+    if isinstance(result, Network) and result.calls is None and not np.any(result.scores):
+        return replace(result, calls=np.zeros((len(result.names),) * 2, bool))
+    return None
 
 
 class CompilerClock(event.Listener):

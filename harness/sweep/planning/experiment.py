@@ -11,7 +11,7 @@ from harness.errors import InputError
 from harness.plugins.catalog import CONF, read_conf
 from harness.plugins.options import existing_file, split_names, split_override
 
-FORMAT = 1  # of a results folder, whose config.yaml is an experiment too
+FORMAT = 2  # of a results folder, whose config.yaml is an experiment too
 RECORD_KEYS = ("format", "record", "summary", "report")
 
 

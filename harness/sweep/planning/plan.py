@@ -34,7 +34,8 @@ class Unit:
     cell: Cell
     method: Configured
     replicates: int
-    key: str  # under which its results are stored
+    key: str = ""  # under which its rows are stored
+    call_key: str = ""  # the same without the metrics: all that the method's answers depend on
     label: str = ""
 
 
@@ -45,7 +46,9 @@ class Plan:
     metrics: list[Configured]  # the user's own
     units: list[Unit]  # cell by cell
     grids: list[dict[str, list[Any]]]  # resolved, as config.yaml holds them
-    rank_by: str | None = None  # the leaderboard's metric, in place of the task's
+    shown: list[str]  # built-in metrics to show beside the task's main ones
+    rank_by: str | None  # the leaderboard's metric, in place of the task's
+    tuning: dict[str, Any] | None = None  # how the methods' options were chosen, under --tune
 
     @cached_property
     def cells(self) -> dict[Cell, list[Unit]]:
@@ -77,23 +80,23 @@ def make_plan(experiment: Experiment, check_cells: bool = True) -> Plan:
             method.check()
         for cell, method in product(grid.cells(), methods):
             cell = cells.setdefault(cell.identity, cell)
-            unit = units.setdefault((cell.identity, method.identity), Unit(cell, method, 0, ""))
+            unit = units.setdefault((cell.identity, method.identity), Unit(cell, method, 0))
             unit.replicates = max(unit.replicates, grid.replicates)
     for cell in cells.values() if check_cells else ():
         cell.check()
     if len({repr(cell.settings) for cell in cells.values()}) < len(cells):
         raise InputError("Two different files in this sweep have the same name; rename one.")
 
-    shared = (str(seed), RUNNER.fingerprint(), *(metric.fingerprint for metric in metrics))
+    shared = str(seed), RUNNER.fingerprint()
     for unit in units.values():
         scorer = built_in("task", unit.cell.task or "network").fingerprint
-        unit.key = digest(unit.cell.fingerprint, unit.method.fingerprint, scorer, *shared)
+        unit.call_key = digest(unit.cell.fingerprint, unit.method.fingerprint, *shared)
+        unit.key = digest(unit.call_key, scorer, *(metric.fingerprint for metric in metrics))
     _label(list(units.values()))
     place = {cell: place for place, cell in enumerate(cells.values())}
     ordered = sorted(units.values(), key=lambda unit: place[unit.cell])
-    return Plan(
-        experiment, seed, metrics, ordered, [grid.resolved for grid in grids], grids[0].rank_by
-    )
+    resolved = [grid.resolved for grid in grids]
+    return Plan(experiment, seed, metrics, ordered, resolved, grids[0].shown, grids[0].rank_by)
 
 
 class Grid:
@@ -113,9 +116,10 @@ class Grid:
         self.method_plugins += [find("method", spec) for spec in added]
         _refuse_shared_names(self.method_plugins, across=False)
         self.resolved["method"] = list(map(spec_of, self.method_plugins))
-        self.metrics = [plugin.configure({}) for plugin in self._find("metrics", "metric")]
+        known = [*(name for task in tasks for name in metrics_of(task)), "seconds"]
+        self.shown, self.metrics = self._metrics(known)
         _refuse_shared_names([metric.plugin for metric in self.metrics], across=False)
-        self.rank_by = self._rank_by(tasks)
+        self.rank_by = self._rank_by(known)
         simulators = [part for topology, _, data in self.pairs for part in (topology, data) if part]
         self.plugins = [*simulators, *self.method_plugins]
         for plugin in self.method_plugins:
@@ -158,23 +162,34 @@ class Grid:
             raise InputError(f"data={generators[0].name} does not use a topology.")
         return pairs
 
-    def _find(self, key: str, group: str | None = None) -> list[Plugin]:
+    def _find(self, key: str) -> list[Plugin]:
         if key not in self.settings:
             return []
         setting = self.settings[key]
-        if not setting.names and key != "metrics":
+        if not setting.names:
             raise InputError(f"{key} has no values.")
-        plugins = [find(group or key, spec, setting.base) for spec in setting.names]
+        plugins = [find(key, spec, setting.base) for spec in setting.names]
         self.resolved[key] = list(map(spec_of, plugins))
         return plugins
 
-    def _rank_by(self, tasks: Iterable[str]) -> str | None:
+    def _metrics(self, known: list[str]) -> tuple[list[str], list[Configured]]:
+        """The built-in metrics that are named, and the user's own."""
+        if "metrics" not in self.settings:
+            return [], []
+        setting = self.settings["metrics"]
+        shown = [spec for spec in setting.names if spec in known]
+        own = [
+            find("metric", spec, setting.base, known) for spec in setting.names if spec not in known
+        ]
+        self.resolved["metrics"] = [*shown, *map(spec_of, own)]
+        return shown, [plugin.configure({}) for plugin in own]
+
+    def _rank_by(self, known: list[str]) -> str | None:
         if "rank_by" not in self.settings:
             return None
         names = self.resolved["rank_by"] = list(map(str, self.settings["rank_by"].names))
         if len(names) != 1:
             raise InputError("rank_by takes the name of one metric.")
-        known = [*(name for task in tasks for name in metrics_of(task)), "seconds"]
         if names[0] not in known and not self.metrics:  # a user's metric may return any names
             raise unknown("metric", names[0], known)
         return str(names[0])

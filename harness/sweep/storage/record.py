@@ -78,6 +78,12 @@ def write_config(
             "seed": plan.seed,
             "tasks": list(tasks),
             "rank_by": plan.rank_by,
+            "shown": plan.shown,
+            "metrics": {
+                m.plugin.name: {"label": m.plugin.about.label, "better": m.plugin.about.better}
+                for m in plan.metrics
+            },
+            "tuning": plan.tuning,
             "methods": methods,
             "versions": {"python": platform.python_version()} | {p: version(p) for p in PACKAGES},
         },

@@ -14,15 +14,25 @@ import pyarrow.parquet as pq
 from harness.files.folders import written_atomically
 from harness.metrics.summary import Moments, root_of
 from harness.plugins.task import describe_metric
-from harness.sweep.execution.chunk import FAILED, OK, SKIPPED, STATUSES, TIMEOUT, Chunk
+from harness.sweep.execution.chunk import (
+    FAILED,
+    METRIC_FAILED,
+    OK,
+    SKIPPED,
+    STATUSES,
+    TIMEOUT,
+    Chunk,
+)
 from harness.sweep.planning.plan import Plan, Unit
 from harness.sweep.storage.chunks import ChunkStore
 from harness.sweep.storage.labels import Labels
 
 BLOCK = 1 << 16  # rows. Blocks ignore where chunks end, so no sum depends on the scheduling.
+OUTCOMES = (*STATUSES, METRIC_FAILED)
 PROBLEM_COLUMNS = ("status", "count", "replicate", "message")
 TALLIES = {  # the columns that identify a row, and two counts that add up
     "scores": (("score",), ("true", "false")),
+    "calibration": (("measure", "value"), ("true", "false")),
     "edges": (("source", "target", "kind", "true"), ("directed", "undirected")),
 }
 
@@ -43,6 +53,7 @@ class Tables:
         self.metrics = list(dict.fromkeys(name for layout in layouts for name in layout))
         self.metrics = self.metrics or ["seconds"]
         self.labels = Labels([u.cell.settings for u in self.units], [u.label for u in self.units])
+        self.callers = {u.label for u in self.units for s in store.held[u.key] if s.has_calls}
         self.tasks: dict[str, None] = {}
         self.inputs: dict[str, set[str]] = defaultdict(set)  # by method label
         self.parts: dict[str, list[dict[str, Any]]] = defaultdict(list)  # of the small tables
@@ -92,7 +103,7 @@ class Tables:
 
     def _blocks(self, number: int, unit: Unit) -> Iterator[Block]:
         """A unit's rows. Its parts of the other tables are gathered on the way."""
-        moments, counts = Moments(len(self.metrics)), np.zeros(len(STATUSES), np.int64)
+        moments, counts = Moments(len(self.metrics)), np.zeros(len(OUTCOMES), np.int64)
         tallies: dict[str, dict[Any, tuple[int, int]]] = defaultdict(dict)
         firsts: dict[int, tuple[int, str]] = {}
         for start in range(0, unit.replicates, BLOCK):
@@ -107,18 +118,23 @@ class Tables:
             for stored in self.store.held[unit.key]:
                 if stored.start < start + size and stored.stop > start:
                     chunk = self.store.read(stored)
+                    for replicate, row in chunk.if_calls.items():
+                        if unit.label in self.callers:
+                            chunk.values[replicate - chunk.start, : len(row)] = row
                     self._copy(chunk, block)
                     self.inputs[unit.label].update(chunk.inputs)
                     if chunk.start >= start:
                         _add_tallies(chunk, tallies)
             squared = [describe_metric(m, self.tasks).root_mean_square for m in self.metrics]
             moments.add(np.where(squared, block.values**2, block.values))
-            counts += np.bincount(block.statuses, minlength=len(STATUSES))
-            for status, row in zip(*np.unique(block.statuses, return_index=True)):
+            noted = (block.statuses == OK) & (block.messages != "")
+            outcomes = np.where(noted, OUTCOMES.index(METRIC_FAILED), block.statuses)
+            counts += np.bincount(outcomes, minlength=len(OUTCOMES))
+            for status, row in zip(*np.unique(outcomes, return_index=True)):
                 firsts.setdefault(status, (start + row, block.messages[row]))
             yield block
 
-        problems = [(STATUSES[s], counts[s], *first) for s, first in firsts.items() if s != OK]
+        problems = [(OUTCOMES[s], counts[s], *first) for s, first in firsts.items() if s != OK]
         self._add_part("problems", number, dict(zip(PROBLEM_COLUMNS, zip(*problems))))
         for name, tally in tallies.items():
             rows = [(*key, *tally[key]) for key in sorted(tally)]

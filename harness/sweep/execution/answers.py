@@ -1,0 +1,45 @@
+"""What a slow call returned, kept so that a new metric needs no new call."""
+
+from __future__ import annotations
+
+import pickle
+import zlib
+from io import BytesIO
+from typing import Any, NamedTuple
+
+import cloudpickle
+
+SLOW_SECONDS = 0.01  # a quicker call is simply made again
+# So is one whose answer is larger than this allows, since storing it would take about as long.
+FREE_BYTES, BYTES_A_SECOND = 4_000_000, 20_000_000
+
+
+class Answer(NamedTuple):
+    seconds: float
+    inputs: list[str]  # the fields of the data that the method has used
+    packed: bytes
+
+
+def packed(value: Any, data: object, seconds: float) -> bytes | None:
+    """None if the value is not worth keeping, or cannot be. Its data set is left out of it."""
+    stream = BytesIO()
+
+    class Pickler(cloudpickle.Pickler):
+        def persistent_id(self, part: object) -> str | None:
+            return "data" if part is data else None
+
+    try:
+        Pickler(stream).dump(value)
+    except Exception:  # a user's method may return anything
+        return None
+    if stream.tell() > FREE_BYTES + BYTES_A_SECOND * seconds:
+        return None
+    return zlib.compress(stream.getbuffer(), 1)
+
+
+def unpacked(answer: Answer, data: object) -> Any:
+    class Unpickler(pickle.Unpickler):
+        def persistent_load(self, _: object) -> object:
+            return data
+
+    return Unpickler(BytesIO(zlib.decompress(answer.packed))).load()
