@@ -27,4 +27,4 @@ options:
   n: {default: null, type: int, min: 10, max: 1000000, help: "samples; by default as many as the study has, and past that its samples repeat with new noise"}
   parents: {default: 1.0, min: 0, max: 100, help: "regulators of each gene, on average, where no topology is named"}
   signal: {default: auto, type: float, words: [auto], min: 0, max: 100, help: "the typical effect of a regulator's activity, in standard deviations; auto grows from 0.3 to 1 with the variance that the genes share"}
-  hidden_activity: {default: 0.5, min: 0, below: 1, help: "the share of a regulator's activity that its level does not show, on average"}
+  hidden_activity: {default: 0.6, min: 0, below: 1, help: "the share of a regulator's activity that its level does not show, on average"}

@@ -60,10 +60,8 @@ def eqtl(
     levels += causes.unmeasured_regulation(rng, design, genome, nodes, individuals)
     if genome and cis:
         levels += _inherited_levels(genome, cis, nodes)
-        coding = rng.random(len(proteins)) < design.protein_variants
-        variants = causes.z_scores(genome.calls[homes[edges.regulators]])
-        signs = rng.choice([-1, 1], (len(proteins), 1))
-        proteins = mixed(proteins, signs * variants, causes.MAJOR_VARIANT * coding)
+        variants = genome.calls[homes[edges.regulators]]
+        proteins = causes.with_coding_variants(rng, proteins, variants, design.protein_variants)
     hidden = varied_shares(rng, design.hidden_activity, len(proteins))
     edges = edges._replace(effects=regulate(levels, edges, proteins, hidden))
 

@@ -67,6 +67,15 @@ def unmeasured_regulation(
     return np.asarray(sparse.csr_array((effects, (targets, sources)), (genes, count)) @ activities)
 
 
+def with_coding_variants(
+    rng: np.random.Generator, proteins: np.ndarray, variants: np.ndarray, share: float
+) -> np.ndarray:
+    """This share of the proteins are changed by their row of `variants`, where that varies."""
+    coding = (rng.random(len(proteins)) < share) & (np.ptp(variants, axis=1) > 0)
+    signs = rng.choice([-1, 1], (len(proteins), 1))
+    return mixed(proteins, signs * z_scores(variants), MAJOR_VARIANT * coding)
+
+
 def _inherited(
     rng: np.random.Generator, values: np.ndarray, genome: Genome | None, shares: np.ndarray
 ) -> np.ndarray:

@@ -19,7 +19,7 @@ from harness.preparation.panel import (
 )
 from harness.preparation.pipeline import Preparation
 
-from ..eqtl.causes import z_scores
+from ..eqtl.causes import with_coding_variants
 from ..eqtl.regulation import regulate, regulation_of, require_directions, varied_shares
 from ..study_files import read_once, read_study
 from .background import Background, fit_background
@@ -28,6 +28,9 @@ from .planting import cast_of, random_network
 # Real data do not determine the size of gene-to-gene effects. Unless the user sets it, the planted
 # network's variance is in proportion to the odds that a gene's variance is shared, within limits.
 SIGNAL_FOR_EVEN_ODDS, SIGNALS = 0.4, (0.3, 1.0)
+# The shares of instruments with a trans effect that chance gives, and that a cross has. In a cross
+# the regulators that vary have a variant, and some of those variants change the protein.
+TRANS_SHARES, PROTEIN_VARIANTS = (0.05, 0.25), 0.3
 
 
 class Original(NamedTuple):
@@ -38,6 +41,11 @@ class Original(NamedTuple):
     def signal(self) -> float:
         shared, noise = self.background.shared.var(), self.background.noise.var()
         return float(np.clip(SIGNAL_FOR_EVEN_ODDS * np.sqrt(shared / noise), *SIGNALS))
+
+    @property
+    def genetic(self) -> float:
+        """From 0 to 1: how far the study shows that variants drive its regulators."""
+        return float(np.interp(self.background.trans, TRANS_SHARES, (0, 1)))
 
 
 def twin(
@@ -56,7 +64,9 @@ def twin(
     real = original.data
     available = len(real.phenotype_names)
     if graph is None:
-        graph = random_network(rng, real, min(genes or available, available), parents)
+        graph = random_network(
+            rng, real, min(genes or available, available), parents, original.genetic
+        )
     cast = cast_of(rng, real, graph)
     taken = {*cast, *cast.values()}
     bystanders = [gene for gene in real.phenotype_names if gene not in taken]
@@ -70,7 +80,10 @@ def twin(
     unmeasured = rng.standard_normal((len(graph.hidden), n))
     levels = np.concatenate([original.background.draw(rng, rows, samples), unmeasured])
     edges = regulation_of(graph, original.signal if signal == "auto" else float(signal))
-    proteins = z_scores(rng.standard_normal((len(edges.regulators), n)))
+    inherited = original.background.inherited[np.ix_(rows, samples)]
+    variants = np.concatenate([inherited, np.zeros_like(unmeasured)])[edges.regulators]
+    proteins = rng.standard_normal(variants.shape)
+    proteins = with_coding_variants(rng, proteins, variants, PROTEIN_VARIANTS * original.genetic)
     effects = regulate(levels, edges, proteins, varied_shares(rng, hidden_activity, len(proteins)))
 
     values = _distributed_as(levels[: len(rows)], real.phenotypes.T[rows], samples)

@@ -25,6 +25,7 @@ class Background(NamedTuple):
     shared: np.ndarray
     noise: np.ndarray  # as it would be if all samples were of equal quality
     quality: np.ndarray  # the size of each sample's noise
+    trans: float  # the share of the genes with an instrument whose instrument moves other genes
 
     def draw(self, rng: np.random.Generator, genes: np.ndarray, samples: np.ndarray) -> np.ndarray:
         """Each gene's noise is shuffled on its own, which removes the real edges."""
@@ -51,7 +52,18 @@ def fit_background(data: Dataset) -> Background:
     squares = np.mean(rest**2, axis=0)
     real = max(1 - 2 / genes / max(squares.var(), 1e-12), 0)
     quality = np.sqrt(1 + real * (squares - 1))
-    return Background(inherited, shared, z_scores(rest / quality) * spread, quality)
+    trans = _trans_share(levels, inherited)
+    return Background(inherited, shared, z_scores(rest / quality) * spread, quality, trans)
+
+
+def _trans_share(levels: np.ndarray, inherited: np.ndarray) -> float:
+    """By Bonferroni's rule over the other genes, after their own cis effects are removed."""
+    genes, n = levels.shape
+    if not len(sources := np.flatnonzero(inherited.any(axis=1))):
+        return 0.0
+    squares = (z_scores(inherited[sources]) @ z_scores(levels - inherited).T / n) ** 2
+    squares[np.arange(len(sources)), sources] = 0
+    return float(np.mean(correlation_p(squares.max(axis=1), n - 2) * genes <= LEAD_LEVEL))
 
 
 def _variant_bases(data: Dataset, levels: np.ndarray) -> dict[int, np.ndarray]:

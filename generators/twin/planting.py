@@ -10,20 +10,20 @@ from harness.model.names import pick
 from ..topologies.regulome import HUBS, regulome
 
 REGULATORS = 0.1  # their share of the genes
-# Which genes are the real regulators is unknown. Half of the planted ones have an instrument, so
-# that a method is judged both where genotypes can help it and where they cannot.
-INSTRUMENTED_REGULATORS = 0.5
 
 
-def random_network(rng: np.random.Generator, data: Dataset, genes: int, parents: float) -> Graph:
-    """A regulome among this many of the study's genes, under their own names."""
+def random_network(
+    rng: np.random.Generator, data: Dataset, genes: int, parents: float, instrumented: float
+) -> Graph:
+    """A regulome among this many of the study's genes, under their own names.
+
+    The share `instrumented` of its regulators are picked for having an instrument.
+    """
     options = {"regulators": REGULATORS, "hubs": HUBS, "feedback": 0.0, "instrumented": 0.0}
     graph = regulome(rng, genes=genes, parents=parents, **options)
     regulators = np.unique(graph.sources)
-    anchored = rng.permutation(len(regulators)) + rng.random() < INSTRUMENTED_REGULATORS * len(
-        regulators
-    )
-    wishes = dict(zip(pick(graph.genes, regulators), anchored.tolist()))
+    picked = pick(graph.genes, regulators[rng.random(len(regulators)) < instrumented])
+    wishes: dict[str, bool | None] = dict.fromkeys(picked, True)
     cast = _cast(rng, data, wishes | {gene: None for gene in graph.genes if gene not in wishes})
     return replace(graph, genes=tuple(cast[gene] for gene in graph.genes))
 
