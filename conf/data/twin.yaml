@@ -13,6 +13,7 @@ options:
   positions: {default: null, type: file, many: true, help: "where genes and variants lie; several files as [a,b]"}
   covariates: {default: null, type: file, help: regressed out of each subsample}
   interactome: {default: null, type: file, help: pairs of genes whose products interact}
+  candidate_regulators: {default: null, type: file, help: "prior knowledge for the methods: the only genes that may regulate others"}
   samples: {default: null, type: file, help: a sample sheet}
   group: {default: null, type: str, help: "the column that tells cases from controls"}
   variants: {default: null, type: str, many: true, help: "the phenotype file's variants, as [A,B]"}

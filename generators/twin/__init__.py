@@ -13,6 +13,7 @@ from harness.preparation import steps
 from harness.preparation.panel import (
     PANEL_GENES,
     among,
+    candidates,
     panel_genes,
     require_enough,
     with_instruments,
@@ -67,6 +68,8 @@ def twin(
         graph = random_network(
             rng, real, min(genes or available, available), parents, original.genetic
         )
+    else:
+        real = real.replace(prior=None)  # the topology alone says who regulates
     cast = cast_of(rng, real, graph)
     taken = {*cast, *cast.values()}
     bystanders = [gene for gene in real.phenotype_names if gene not in taken]
@@ -97,9 +100,12 @@ def twin(
         directed=np.ones(len(effects), bool),
         effects=effects,
     )
+    truth = Truth(planted)
+    if named := candidates(real):  # the methods are told, so the other pairs are no test of them
+        truth.known = np.outer(np.isin(graph.genes, named), np.ones(len(rows), bool))
     data = _renamed(among(real, players).take(samples), dict(zip(players, graph.genes)))
     values = values[locate(data.phenotype_names, graph.genes, "gene")]
-    return data.replace(np.concatenate([data.genotypes.T, values]), packed=None), Truth(planted)
+    return data.replace(np.concatenate([data.genotypes.T, values]), packed=None), truth
 
 
 def check(

@@ -1,11 +1,13 @@
 """Which of a study's genes play which part in a planted network."""
 
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 import numpy as np
 
 from harness.model import Dataset, Graph
 from harness.model.names import pick
+from harness.preparation.panel import candidates
 
 from ..topologies.regulome import HUBS, regulome
 
@@ -17,14 +19,18 @@ def random_network(
 ) -> Graph:
     """A regulome among this many of the study's genes, under their own names.
 
-    The share `instrumented` of its regulators are picked for having an instrument.
+    Its regulators come from the candidates, if the study names any. The share `instrumented` of
+    them are picked for having an instrument.
     """
-    options = {"regulators": REGULATORS, "hubs": HUBS, "feedback": 0.0, "instrumented": 0.0}
+    allowed = candidates(data) or data.phenotype_names
+    share = min(REGULATORS, len(allowed) / genes)
+    options = {"regulators": share, "hubs": HUBS, "feedback": 0.0, "instrumented": 0.0}
     graph = regulome(rng, genes=genes, parents=parents, **options)
-    regulators = np.unique(graph.sources)
-    picked = pick(graph.genes, regulators[rng.random(len(regulators)) < instrumented])
-    wishes: dict[str, bool | None] = dict.fromkeys(picked, True)
-    cast = _cast(rng, data, wishes | {gene: None for gene in graph.genes if gene not in wishes})
+    regulators = pick(graph.genes, np.unique(graph.sources))
+    wishes = {gene: rng.random() < instrumented or None for gene in regulators}
+    cast = _cast(rng, data, allowed, wishes)
+    others = dict.fromkeys(gene for gene in graph.genes if gene not in cast)
+    cast |= _cast(rng, data, _besides(data, cast.values()), others)
     return replace(graph, genes=tuple(cast[gene] for gene in graph.genes))
 
 
@@ -43,15 +49,22 @@ def cast_of(rng: np.random.Generator, data: Dataset, graph: Graph) -> dict[str, 
         for gene in graph.genes
         if gene not in real
     }
-    others = data.select((*data.variant_names, *(g for g in data.phenotype_names if g not in own)))
-    return own | _cast(rng, others, wishes)
+    return own | _cast(rng, data, _besides(data, own), wishes)
+
+
+def _besides(data: Dataset, genes: Iterable[str]) -> tuple[str, ...]:
+    taken = set(genes)
+    return tuple(gene for gene in data.phenotype_names if gene not in taken)
 
 
 def _cast(
-    rng: np.random.Generator, data: Dataset, wishes: dict[str, bool | None]
+    rng: np.random.Generator,
+    data: Dataset,
+    genes: tuple[str, ...],
+    wishes: Mapping[str, bool | None],
 ) -> dict[str, str]:
     """Each part wishes for a gene with an instrument, for one without, or (None) for any."""
-    free = list(pick(data.phenotype_names, rng.permutation(len(data.phenotype_names))))
+    free = list(pick(genes, rng.permutation(len(genes))))
     instruments, cast = data.instruments or {}, {}
     for part, wish in wishes.items():
         fitting = (gene for gene in free if wish in (None, bool(instruments.get(gene))))

@@ -2,11 +2,12 @@
 
 import numpy as np
 
+from harness.metrics.reference import scored_pairs
 from harness.model import Network, Truth
 
 
 def call_counts(result: Network, truth: Truth) -> dict[str, float]:
     """`calls` counts the edges between genes, and `chance` is the AUPR of a random ranking."""
-    genes = len(truth.graph.genes)
+    scored = scored_pairs(truth)
     calls = np.nan if result.calls is None else (result.edges["kind"] == "gene").sum()
-    return {"calls": calls, "chance": truth.graph.gene_marks.sum() / (genes * (genes - 1))}
+    return {"calls": calls, "chance": truth.graph.gene_marks[scored].mean()}

@@ -38,7 +38,7 @@ def against_chance(result: Network, truth: Truth) -> dict[str, float]:
     """
     if not isinstance(truth, Reference):
         return {}
-    scores, known = _scores(result, truth), _known(truth)
+    scores, known = _scores(result, truth), scored_pairs(truth)
     pairs = {"": known}
     if truth.neighbours is not None:
         pairs["distant_"] = known & ~truth.neighbours
@@ -62,13 +62,13 @@ def resampled(result: Network, truth: Truth) -> dict[str, float]:
     """AUPR over chance in each of 100 resamples of the regulators, the same for every method."""
     if not isinstance(truth, Reference):
         return {}
-    known = _known(truth)
+    known = scored_pairs(truth)
     ranking = _ranking(_scores(result, truth), truth.graph.gene_marks & known, known)
     values = ranking.over_chance(_weights(ranking)[:KEPT_RESAMPLES])
     return {f"resample_{number}": value for number, value in enumerate(values, 1)}
 
 
-def _known(truth: Truth) -> np.ndarray:
+def scored_pairs(truth: Truth) -> np.ndarray:
     others = ~np.eye(len(truth.graph.genes), dtype=bool)
     return others if truth.known is None else others & truth.known
 

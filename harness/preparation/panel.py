@@ -38,10 +38,20 @@ def by_variance(data: Dataset) -> tuple[str, ...]:
 
 
 def panel_genes(data: Dataset, count: int) -> tuple[str, ...]:
-    """The most variable genes that have an instrument, up to half, and then the most variable."""
+    """The most variable genes, after up to half that may be shown to regulate the others.
+
+    Those are the candidate regulators if any are named, and else the genes with an instrument.
+    """
     ranked, instruments = by_variance(data), data.instruments or {}
-    instrumented = [gene for gene in ranked if instruments.get(gene)]
-    return tuple(dict.fromkeys([*instrumented[: count // 2], *ranked]))[:count]
+    favoured = set(candidates(data) or filter(instruments.get, ranked))
+    first = [gene for gene in ranked if gene in favoured][: count // 2]
+    return tuple(dict.fromkeys([*first, *ranked]))[:count]
+
+
+def candidates(data: Dataset) -> tuple[str, ...]:
+    """The data's genes among the candidate regulators; none if there is no such list."""
+    named = set(data.prior.regulators or ()) if data.prior else set()
+    return tuple(gene for gene in data.phenotype_names if gene in named)
 
 
 def among(data: Dataset, genes: tuple[str, ...]) -> Dataset:

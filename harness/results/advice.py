@@ -9,6 +9,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
+from harness.errors import listing
 from harness.metrics.summary import Z95
 from harness.results.folder import Results
 from harness.text import counted
@@ -17,7 +18,7 @@ from harness.text import counted
 WHOLE, HALVES, SHUFFLED = "all samples", ("first half", "second half"), "shuffled genotypes"
 
 MOST_FALSE = 0.25  # of a trusted method's calls on the twin
-LEAST_RECALL = 0.01
+LEAST_RECALL, LEAST_CALLS = 0.01, 10  # over all the twins, or the false share says too little
 LEAST_REPLICATION = 0.2
 FEW_CALLS = 5  # in a half of the samples, below which a share of them says nothing
 USEFUL_RANKING = 5  # times the AUPR of chance
@@ -56,8 +57,7 @@ class Advice:
         """The methods whose calls pass every check, from the one that finds most."""
         rows = self._measures
         doubted = (rows["replication"] < LEAST_REPLICATION) & (rows["half_calls"] >= FEW_CALLS)
-        sound = (rows["false_share"] <= MOST_FALSE) & (rows["recall"] >= LEAST_RECALL)
-        passed = rows[sound & ~doubted & rows["problem"].isna()]
+        passed = rows[(rows["false_share"] <= MOST_FALSE) & ~doubted & rows["problem"].isna()]
         return list(passed.sort_values("recall", ascending=False, kind="stable").index)
 
     @property
@@ -72,9 +72,9 @@ class Advice:
     def _on_calls(self) -> str:
         if not self.trusted:
             text = f"No method can be trusted to call edges with {self.samples:,} samples."
-            callers = self._measures.query("recall >= @LEAST_RECALL")["false_share"].dropna()
+            callers = self._measures["false_share"].dropna()
             if callers.empty:
-                return f"{text} None of them called even 1% of the twin's planted edges."
+                return f"{text} None of them called enough edges on the twin to be judged."
             best = self._measures.loc[callers.idxmin()]
             if best["false_share"] > MOST_FALSE:
                 return (
@@ -116,7 +116,7 @@ class Advice:
         scores = self._twins.pivot(index="replicate", columns="method", values="aupr")
         behind = scores.rsub(scores[best.name], axis=0).drop(columns=best.name)
         if close := list(behind.columns[behind.mean() <= Z95 * behind.sem()]):
-            text += f" The twins could not tell it apart from {' or '.join(close)}."
+            text += f" The twins could not tell it apart from {listing(close)}."
         return text
 
     @cached_property
@@ -133,6 +133,11 @@ class Advice:
     @cached_property
     def _measures(self) -> pd.DataFrame:
         twins, real = self._twins, self._runs[self._runs["data"] == "files"]
+        # A method may rightly decline a control that has no instrument left. It then calls nothing.
+        problems = self.results.problems
+        excused = problems["data.name"].isin([SHUFFLED, *HALVES]) & problems["status"].eq("skipped")
+        callers = real["calls"].notna().groupby(real["method"]).transform("any")
+        real = real.assign(calls=real["calls"].mask(callers & real["status"].eq("skipped"), 0))
 
         def calls_in(*controls: str) -> pd.Series:
             return real[real["data.name"].isin(controls)].groupby("method")["calls"].mean()
@@ -141,17 +146,19 @@ class Advice:
         ranked = twins["aupr"].notna().groupby(twins["method"]).transform("any")
         # A twin on which a method failed earns it nothing, or failing would pay.
         aupr = twins["aupr"].mask(ranked & twins["aupr"].isna(), 0).groupby(twins["method"])
+        calls, recall = by_method["calls"].sum(), by_method["recall"].mean()
+        judged = (calls >= LEAST_CALLS) & (recall >= LEAST_RECALL)
         columns = {
             "aupr": aupr.mean(),
             "aupr_se": aupr.sem(),
             "fdr": by_method["fdr"].mean(),
-            "false_share": by_method["false"].sum() / by_method["calls"].sum(),
-            "recall": by_method["recall"].mean(),
+            "false_share": by_method["false"].sum() / calls.where(judged),
+            "recall": recall,
             "edges": calls_in(WHOLE),
             "shuffled_edges": calls_in(SHUFFLED),
             "half_calls": calls_in(*HALVES),
             "replication": self._replication(),
-            "problem": self.results.problems.groupby("method")["message"].first(),
+            "problem": problems[~excused].groupby("method")["message"].first(),
         }
         table = pd.DataFrame(columns, index=pd.Index(self.results.methods, name="method"))
         return table.sort_values("aupr", ascending=False, kind="stable")

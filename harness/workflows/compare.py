@@ -11,6 +11,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+import pandas as pd
+
 from harness.errors import InputError
 from harness.files.export import write_input
 from harness.files.folders import claimed, replaced, require_ours
@@ -23,6 +25,7 @@ from harness.preparation.panel import (
     FEWEST_GENES,
     PANEL_GENES,
     among,
+    candidates,
     panel_genes,
     require_enough,
     with_instruments,
@@ -51,24 +54,24 @@ class Panel:
 
     @classmethod
     def of(cls, data: Dataset, preparation: Preparation, genes: int, notes: Sequence[str]) -> Panel:
-        if data.prior is not None:
-            raise InputError(
-                "compare plants its own network, so it cannot use candidate regulators, or "
-                "forbidden or required edges. Leave them out here, and give them to infer."
-            )
         require_enough(data, "compare")
         notes = list(notes)
         data = with_instruments(data, preparation, notes)
         require_enough(data, "compare")
         if genes < (total := len(data.phenotype_names)):
             chosen = "The most variable genes were chosen"
-            if data.instruments:
-                chosen += ", with up to half of the places kept for genes that have an instrument"
+            if candidates(data) or data.instruments:
+                first = "candidate regulators" if candidates(data) else "genes with an instrument"
+                chosen += f", with up to half of the places kept for {first}"
             notes.append(
                 f"The comparison uses {genes:,} of the {total:,} genes. {chosen}; "
                 "study/phenotypes.csv holds them."
             )
             data = among(data, panel_genes(data, genes))
+        if data.prior and (data.prior.forbidden or data.prior.required):
+            notes.append(
+                "The forbidden and required edges were not used, since a twin has other edges."
+            )
         if len(data.variant_names) > MOST_VARIANTS:
             raise InputError(
                 f"compare takes up to {MOST_VARIANTS:,} variants, and these data have "
@@ -98,6 +101,9 @@ class Panel:
             name: str(write_input(data, name, folder)) for name in present if present[name]
         }
         inputs |= {"samples_in": "rows", "scale": "log", "ancestry": "none"}  # prepared already
+        if regulators := candidates(data):
+            inputs["candidate_regulators"] = str(folder / "regulators.csv")
+            write_csv(pd.DataFrame({"regulator": regulators}), folder / "regulators.csv")
         if present["samples"]:
             inputs["group"] = "group"
         write_csv(Truth(Graph.from_edges([], genes=data.phenotype_names)).table, folder / NO_TRUTH)

@@ -94,3 +94,8 @@ def test_a_bad_request_is_refused_before_anything_is_written(shape, settings, me
     with pytest.raises(harness.InputError, match=message):
         harness.compare(data, settings=settings, out="out", jobs=1)
     assert not Path("out").exists()
+
+
+def test_a_method_that_declines_shuffled_genotypes_calls_nothing_there(study):
+    row = harness.compare(study, methods=["mr"], cis_window=20_000, **QUIET).table.iloc[0]
+    assert row["shuffled_edges"] == 0 and pd.isna(row["problem"])

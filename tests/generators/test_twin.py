@@ -82,7 +82,14 @@ def test_power_accepts_a_twin(study, cli):
 
 def test_a_twin_takes_every_input_of_files():
     scoring = {"truth", "partial", "effects", "regulators", "operons", "name"}
+    scoring |= {"forbidden", "required"}  # these describe the real network
     sampling = {"share", "half", "shuffle"}
     options = built_in("data", "twin").options.keys()
     assert built_in("data", "files").options.keys() - scoring - sampling <= options
     assert {each.name for each in fields(Preparation)} <= options
+
+
+def test_only_candidates_become_regulators(study, tmp_path):
+    (tmp_path / "factors.txt").write_text("regulator\nG5\nG25\n")
+    _, truth = harness.simulate(*TWIN, "data.candidate_regulators=factors.txt")
+    assert {edge.source for edge in truth.graph.edges} == {"G5", "G25"}
