@@ -42,6 +42,7 @@ class Analysis:
     method: Configured
     steps: Steps
     given: Dataset  # as they were read
+    normalised: Dataset  # after the steps that are the same for every method
     data: Dataset  # as the method saw them
     result: Result
     notes: list[str]  # on what was done; the method's own are in its result
@@ -66,7 +67,7 @@ class Analysis:
 
 def analyse(method: Configured, given: Dataset, steps: Steps, map: Map = serial_map) -> Analysis:
     about, notes, rng = method.plugin.about, list[str](), np.random.default_rng(steps.seed)
-    data = steps.preparation.normalise(given, notes)
+    data = normalised = steps.preparation.normalise(given, notes)
     if not steps.sets:
         data = steps.preparation.adapt(data, about, notes)
     second = steps.second_cohort and _second_cohort(steps, data, method, notes)
@@ -86,7 +87,7 @@ def analyse(method: Configured, given: Dataset, steps: Steps, map: Map = serial_
         result = run_method(method, data, rng, map)
     if checks:
         result = checks.added_to(result, data, rng, map, notes)
-    return Analysis(method, steps, given, data, result, notes)
+    return Analysis(method, steps, given, normalised, data, result, notes)
 
 
 def _second_cohort(steps: Steps, first: Dataset, method: Configured, notes: list[str]) -> Dataset:

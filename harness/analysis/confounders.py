@@ -7,7 +7,6 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from scipy.linalg import eigh
 
 from harness.analysis.calling import run_method
 from harness.analysis.edges import SAME, as_columns, fate, marks_of, with_columns
@@ -18,6 +17,7 @@ from harness.plugins.method import Map
 from harness.plugins.plugin import Configured
 from harness.preparation.expression import on_log_scale
 from harness.preparation.pipeline import CHOSEN_VARIANTS
+from harness.stats.components import leading_components
 from harness.stats.correlation import standardised
 from harness.stats.imputation import mean_filled
 from harness.stats.multiple import adjust
@@ -44,7 +44,7 @@ class Components:
             raise InputError(f"The expression matrix lacks the samples {listing(absent)}.")
         rows = locate(data.sample_names, expression.sample_names, "sample")
         units = standardised(mean_filled(expression.select(genes).take(rows).columns))
-        scores = _leading(units, min(COMPONENTS, data.n - 2))
+        scores, _ = leading_components(units, min(COMPONENTS, data.n - 2))
         names = numbered("PC", len(scores))
         while not {*names}.isdisjoint(data.names):  # PC1 and PC2 are genes too
             names = tuple(f"{name}_" for name in names)
@@ -109,14 +109,6 @@ def _require_others(genes: Iterable[str], own: Iterable[str]) -> None:
             f"The check for confounders needs a wider expression matrix: {FEWEST_OTHER_GENES} "
             f"genes or more outside the network. This one has {others}."
         )
-
-
-def _leading(units: np.ndarray, count: int) -> np.ndarray:
-    """The first principal components' scores, from the smaller of the two Gram matrices."""
-    wide = len(units) >= units.shape[1]
-    gram = units.T @ units if wide else units @ units.T
-    vectors = eigh(gram, subset_by_index=(len(gram) - count, len(gram) - 1))[1].T[::-1]
-    return standardised(np.ascontiguousarray(vectors if wide else vectors @ units))
 
 
 def _associations(data: Dataset, scores: np.ndarray, names: tuple[str, ...]) -> pd.DataFrame:

@@ -22,7 +22,7 @@ SUMMARY_ROW = re.compile(
     r"|N_(unmapped|multimapping|noFeature|ambiguous)"
 )
 FEWEST_READS, FEWEST_IN_ALL = 10, 15  # of a gene: in a sample of median depth, and in all samples
-FEWEST_WEIGHTED = 1000  # genes; among fewer, TMM's weights let a handful of them set the depth
+FEWEST_WEIGHTED = 200  # genes; among fewer, TMM's weights let a handful of them set the depth
 FAILED_LIBRARY = 0.05  # of the median number of reads
 MEANINGS = {"counts": "read counts", "linear": "linear values", "log": "ready to use"}
 

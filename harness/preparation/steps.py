@@ -13,6 +13,7 @@ from harness.stats.basis import centred_basis
 from harness.stats.columns import column_flaws
 from harness.stats.imputation import mean_filled
 from harness.stats.tails import correlation_p
+from harness.text import counted
 
 CIS_WINDOW = 1_000_000
 LEAD_LEVEL = 0.05  # for a gene's best variant, after Bonferroni's correction over its window
@@ -82,7 +83,8 @@ def regress_out(data: Dataset, notes: list[str], genotypes: bool) -> Dataset:
     )
     notes.append(
         f"Regressed {listing(data.covariate_names)} out of the phenotypes"
-        f"{' and genotypes' if genotypes else ''}; tests lose {spent:,} degrees of freedom."
+        f"{' and genotypes' if genotypes else ''}; tests lose "
+        f"{counted(spent, 'degree')} of freedom."
     )
     inflation = data.group_inflation
     if group is not None:

@@ -13,6 +13,7 @@ from harness.plugins.catalog import built_in, spec_of
 from harness.plugins.options import show
 from harness.plugins.sources import BuiltIn
 from harness.plugins.task import metrics_of
+from harness.report.diagnostics import add_data_check
 from harness.report.gene import add_gene
 from harness.report.graph import draw_network
 from harness.report.page import Page
@@ -41,6 +42,8 @@ def write_report(
 ) -> None:
     result, method = analysis.result, analysis.method.plugin
     page = Page(folder, f"{method.name} on your data", method.about.summary)
+    add_data_check(page, analysis)
+    page.heading("The result")
     if isinstance(result, SetResults):
         _add_sets(page, result)
     else:

@@ -5,6 +5,7 @@ import pandas as pd
 
 import harness
 from tests.benchmarks.timing import benchmark, listed, mendelbench, r_code
+from tests.preparation.studies import knock_out
 
 INPUTS = ("--phenotypes", "array.csv", "--samples", "samples.csv", "--group", "ko")
 
@@ -21,7 +22,7 @@ def array(genes):
 
 def saved(data):
     table = pd.DataFrame(data.columns, data.names, data.sample_names)
-    table.to_csv("array.csv", index_label="gene", float_format="%.6g")
+    table.to_csv("array.csv", index_label="gene", float_format="%.7g")
     pd.DataFrame({"sample": data.sample_names, "ko": 1 * data.group}).to_csv(
         "samples.csv", index=False
     )
@@ -50,6 +51,22 @@ def limma(genes):
     )
     timed = "p.adjust(eBayes(lmFit(x, design))$p.value[, 2], 'BH')"
     return ours("limma", array(genes)) | {"limma": r_code(setup, timed, repeats=7)}
+
+
+@benchmark(small=1500, usual=20_000, large=200_000)
+def counts_to_calls(genes):
+    """raw counts of {size:,} genes in 12 samples: filter, TMM, voom and limma"""
+    setup = (
+        "library(edgeR); x <- as.matrix(read.csv('array.csv', row.names = 1));"
+        "ko <- read.csv('samples.csv')$ko; design <- cbind(1, ko)"
+    )
+    timed = (
+        "y <- DGEList(x, group = ko);"
+        "y <- calcNormFactors(y[filterByExpr(y), , keep.lib.sizes = FALSE]);"
+        "p.adjust(eBayes(lmFit(voom(y, design), design))$p.value[, 2], 'BH')"
+    )
+    data = saved(knock_out(0, size=6, genes=genes, targets=genes // 20))
+    return ours("limma", data) | {"edgeR and voom": r_code(setup, timed)}
 
 
 @benchmark(small=13, usual=30, large=130)
