@@ -28,7 +28,7 @@ class Dataset:
 
     `scale` says whether the phenotypes are "counts", "linear" (TPM, intensities) or "log"; without
     it, preparation decides from the values. `library_sizes` gives each sample's total number of
-    reads, for a table with too few genes to estimate them.
+    reads, for counts of too few genes to estimate them.
     """
 
     n: int

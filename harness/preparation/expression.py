@@ -32,7 +32,7 @@ def on_log_scale(data: Dataset, notes: list[str], scale: str = "auto") -> Datase
     if not data.phenotype_names or data.measured_scale:
         return data
     data = _without_summary_rows(data, notes)
-    given = checked_scale(scale) or data.scale
+    given = checked_scale(scale) or data.scale or (None if data.library_sizes is None else "counts")
     scale, reason = (given, "") if given else decide_scale(_all_genes(data))
     if reason:
         notes.append(

@@ -99,17 +99,25 @@ def _p_values(data: Dataset, wild: Moments, mutant: Moments, informing: np.ndarr
     A knock-out moves a downstream gene's mean, or takes away some of its variance. The two tests
     are joined by Šidák's rule, with weights.
     """
-    assert data.group is not None
     covariates, test = data.adjusted_for, moderated_t(data, informing)
     means = np.log1p(-np.exp(test.log_p))  # this and `variances` are ln(1 − p)
     share = _unexplained(wild.xx, wild.xg, wild.gg)
-    if test.weights is not None:  # knock-outs that were sequenced more deeply vary less
-        before, after = (np.nanmean(1 / test.weights[:, s], 1) for s in (~data.group, data.group))
-        ratio = np.maximum(before / after, 1)
-        mutant = mutant._replace(xx=mutant.xx * ratio, xxxx=mutant.xxxx * ratio**2)
+    mutant = _at_wild_type_depth(data, wild, mutant)
     variances = np.log1p(-np.exp(_variance_test(wild, mutant, share, covariates)))
     joined = np.maximum(means / MEAN_SHARE, variances / (1 - MEAN_SHARE))
     return -np.expm1(np.where(mutant.n > 1 + covariates, joined, means))
+
+
+def _at_wild_type_depth(data: Dataset, wild: Moments, mutant: Moments) -> Moments:
+    """Knock-outs that were sequenced more deeply get back the Poisson noise that they lack."""
+    if data.measured_scale != "counts" or data.ranked:
+        return mutant
+    assert data.library_sizes is not None and data.group is not None
+    inverses = 1e6 / data.library_sizes
+    lacking = max(inverses[~data.group].mean() - inverses[data.group].mean(), 0)
+    squares = mutant.xx + (mutant.n - 1) * lacking / np.exp2(wild.x) / math.log(2) ** 2
+    growth = np.where(mutant.xx > 0, squares / mutant.xx, 1)
+    return mutant._replace(xx=squares, xxxx=mutant.xxxx * growth**2)
 
 
 @kernel

@@ -26,22 +26,20 @@ class Moderated(NamedTuple):
     log_p: np.ndarray
     prior_df: float
     prior: float
-    weights: np.ndarray | None  # voom's, with a row per gene
 
 
 @np.errstate(divide="ignore", invalid="ignore")
 def moderated_t(data: Dataset, informing: np.ndarray | bool = True) -> Moderated:
     """`informing` flags the genes whose variances may enter the prior."""
     design = _design(data)
-    weights = _voom_weights(data, design)
-    fits, _ = regress(data.phenotypes.T, design, weights)
+    fits, _ = regress(data.phenotypes.T, design, _voom_weights(data, design))
     df = np.maximum(fits.df - data.adjusted_for, 0)
     used = (df > 0) & informing
     prior_df, prior = variance_prior((fits.squares / df)[used], df[used])
     variance = prior + (fits.squares - df * prior) / (df + prior_df)
     t = fits.change / np.sqrt(variance * data.group_inflation * fits.unscaled)
     log_p = log_t_tails(t, np.minimum(df + prior_df, df.sum()))
-    return Moderated(fits.change, t, log_p, prior_df, prior, weights)
+    return Moderated(fits.change, t, log_p, prior_df, prior)
 
 
 def _design(data: Dataset) -> np.ndarray:

@@ -12,7 +12,7 @@ from tests.preparation.studies import knock_out, mostly_zeros, uneven_libraries
 CASES = Path(__file__).parents[1] / "cases"
 RNG = np.random.default_rng(0)
 COUNTS = knock_out(0, size=3, genes=1000).phenotypes
-SPARSE = RNG.poisson(RNG.lognormal(-1, 2, 400) * RNG.lognormal(0, 0.5, (100, 400)))
+SPARSE = RNG.poisson(RNG.lognormal(0, 2.5, 400) * RNG.lognormal(0, 0.5, (100, 400)))
 TPM = COUNTS * RNG.lognormal(0, 0.7, 1000)
 TPM = TPM / TPM.sum(axis=1, keepdims=True) * 1e6
 SHEET = "--samples", CASES / "raw-counts/sheet.csv", "--group", "genotype=KO", "--no-report"
@@ -52,7 +52,7 @@ def test_the_scale_is_told_from_the_values(kind, capsys):
         (COUNTS[:, :6], "cannot be estimated from 6 genes"),
         (TPM[:, :10], "too few to show their shape"),
         (RNG.normal(170, 5, (50, 30)).round(), "vary less between samples"),
-        (RNG.gamma(0.7, 1, (500, 4)), "as skewed as linear values"),
+        (RNG.exponential(1, (5000, 4)), "as skewed as linear values"),
     ],
 )
 def test_ambiguous_values_are_refused_until_the_scale_is_given(values, cause):

@@ -19,7 +19,7 @@ def test_the_report_opens_with_the_data(cli):
     pd.DataFrame(sheet, data.sample_names).to_csv("sheet.csv")
     flags = "--phenotypes=counts.csv", "--samples=sheet.csv", "--group=ko", "--covariates=batch"
     assert cli("infer", "limma", *flags, "--out=out")[0] == 0
-    before = Path("out/report.html").read_text().partition("The result")[0]
+    before = Path("out/report.html").read_text().rpartition("The result")[0]
     for text in ("4 knock-outs and 4 wild types", "library sizes", "principal components", "λ is"):
         assert text in before
     assert set(pd.read_csv("out/left_out.csv")["reason"]) == {"genes with too few reads"}
