@@ -13,7 +13,7 @@ FEWEST_GENES = 20  # from which a sample's depth can be estimated
 MOST_CODES = 12  # distinct whole numbers that are categories, and not counts
 LARGEST_LOG = 50  # no logarithm of expression is larger
 FEWEST_FOR_SHAPE = 30  # samples, below which a skewed gene may well look symmetric
-MOST_EXAMINED = 2000  # genes
+MOST_EXAMINED = 500  # genes
 WHOLE_MATRIX = (
     "Give the whole count matrix, and choose genes with --only. If the values need no correction "
     "for depth, --scale linear takes their logarithms and --scale log uses them as they are."
@@ -35,10 +35,10 @@ class Shape(NamedTuple):
 
 def decide_scale(values: np.ndarray) -> Decision:
     """`values` has a row per gene. Values that could be on either of two scales are refused."""
-    if (values < 0).any():
+    if np.fmin.reduce(values, axis=None) < 0:
         return Decision("log", "some are negative")
-    values = values[np.fmax.reduce(values, axis=1) > 0]
-    genes, examined = len(values), values[:: len(values) // MOST_EXAMINED + 1]
+    expressed = np.flatnonzero((values > 0).any(axis=1))
+    genes, examined = len(expressed), values[expressed[:: len(expressed) // MOST_EXAMINED + 1]]
     positive = examined[examined > 0]
     whole = positive == np.rint(positive)
     if whole.all():

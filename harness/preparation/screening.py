@@ -23,21 +23,21 @@ BLOCK = 1 << 22  # calls unpacked at a time
 def without_tied_genes(data: Dataset, notes: list[str]) -> Dataset:
     """Two such genes correlate strongly whenever their few other values share a sample.
 
-    A gene stays if either group is free of the ties, since it may be switched off in the other.
+    A gene stays if the ties are a minority in either group: the other may switch it off.
     """
-    values = data.phenotypes.T
-    sides = [values] if data.group is None else [values[:, data.group], values[:, ~data.group]]
-    commonest = np.array([majority_values(side) for side in sides if side.size])
-    if not commonest.size or not len(rows := np.flatnonzero((commonest == commonest[0]).all(0))):
+    commonest = majority_values(data.phenotypes.T)
+    # Among counts, ties other than zeros are a coincidence.
+    rows = np.flatnonzero(commonest == 0 if data.scale == "counts" else ~np.isnan(commonest))
+    if not len(rows):
         return data
-    ties = (values[rows] == commonest[0, rows, None]).sum(axis=1)
-    others = np.isfinite(values[rows]).sum(axis=1) - ties
-    tied = ties >= FEWEST_TIES
-    if data.scale == "counts":  # others than zeros are a coincidence
-        tied &= commonest[0, rows] == 0
+    values = data.phenotypes.T[rows]
+    equal, known = values == commonest[rows, None], ~np.isnan(values)
+    tied, others = equal.sum(axis=1) >= FEWEST_TIES, (known & ~equal).sum(axis=1)
+    for side in () if data.group is None else (data.group, ~data.group):
+        tied &= 2 * equal[:, side].sum(axis=1) >= known[:, side].sum(axis=1)
     # A discrete trait stays if two like it would share five of their rarer values by chance.
     for each in np.flatnonzero(tied & (others**2 >= 5 * data.n)):
-        tied[each] = len(np.unique(values[rows[each]])) > MOST_LEVELS
+        tied[each] = len(np.unique(values[each])) > MOST_LEVELS
     if not (tied & (others > 0)).any():  # constants alone do no harm, and are named later
         return data
     names = pick(data.phenotype_names, rows[tied])

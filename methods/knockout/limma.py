@@ -14,10 +14,8 @@ from .moderation import moderated_t
 def limma(data: Dataset, *, fdr: float) -> Targets:
     """As in R, every gene informs the prior, and a constant one counts as a test with p = 1."""
     knocked_out_samples(data)
-    change, t, log_p, prior_df, prior = moderated_t(data)
-    values = data.phenotypes
-    constant = np.fmax.reduce(values, axis=0) == np.fmin.reduce(values, axis=0)
-    faults = {"constant": constant & ~np.isnan(change), "too few samples": np.isnan(log_p)}
+    change, t, log_p, constant, prior_df, prior = moderated_t(data)
+    faults = {"constant": constant, "too few samples": np.isnan(log_p)}
     reason, untested = reasons(faults)
     genes, vectors = data.phenotype_names, [change, t, log_p, reason, untested]
     if data.knockout is not None:

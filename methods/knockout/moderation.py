@@ -24,6 +24,7 @@ class Moderated(NamedTuple):
     change: np.ndarray  # knock-out minus wild type
     t: np.ndarray
     log_p: np.ndarray
+    constant: np.ndarray
     prior_df: float
     prior: float
 
@@ -39,7 +40,10 @@ def moderated_t(data: Dataset, informing: np.ndarray | bool = True) -> Moderated
     variance = prior + (fits.squares - df * prior) / (df + prior_df)
     t = fits.change / np.sqrt(variance * data.group_inflation * fits.unscaled)
     log_p = log_t_tails(t, np.minimum(df + prior_df, df.sum()))
-    return Moderated(fits.change, t, log_p, prior_df, prior)
+    constant = (fits.squares == 0) & ~np.isnan(fits.change)
+    values = data.phenotypes.T[constant]
+    constant[constant] = np.fmax.reduce(values, axis=1) == np.fmin.reduce(values, axis=1)
+    return Moderated(fits.change, t, log_p, constant, prior_df, prior)
 
 
 def _design(data: Dataset) -> np.ndarray:

@@ -52,7 +52,7 @@ def test_tied_genes_are_left_out_but_not_switches_or_common_traits():
         "sparse",
         "rare trait",
     ]
-    with pytest.raises(harness.Unsuitable, match="Nothing is left .* one value .*: sparse"):
+    with pytest.raises(harness.Unsuitable, match=r"Nothing is left .* one value .*: sparse"):
         harness.prepare(harness.Dataset(table[["sparse"]]))
 
 
