@@ -176,8 +176,7 @@ def _scatter(axes: Axes, x: np.ndarray, y: np.ndarray, fact: pd.Series | None) -
         for (label, rows), colour in zip(fact.groupby(fact).indices.items(), COLOURS.values()):
             name = f"{label:.3g}" if isinstance(label, float) else str(label)[:LONGEST_LABEL]
             axes.scatter(x[rows], y[rows], color=colour, label=f" {name}", **style)
-        below = {"loc": "upper center", "bbox_to_anchor": (0.5, -0.22), "ncols": 2}
-        axes.legend(fontsize=8, handletextpad=0, columnspacing=1, **below)
+        axes.legend(loc="upper center", bbox_to_anchor=(0.5, -0.22), ncols=2, handletextpad=0)
     elif fact.dtype.kind == "f":
         axes.figure.colorbar(axes.scatter(x, y, c=fact, **style), ax=axes)
     else:
