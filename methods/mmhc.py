@@ -10,6 +10,7 @@ from scipy.special import stdtrit
 from harness.association.correlation import correlation_of
 from harness.graphs.hill_climbing import hill_climb, restart_climb
 from harness.model import Dataset, Network
+from harness.model.result import Log
 from harness.stats.correlation import ALIASED, LARGEST_R
 from harness.stats.family_scores import bic_score
 from harness.stats.jit import inline_kernel, integer, kernel, lean_kernel
@@ -78,7 +79,7 @@ def mmhc(
         dag,
         pair_scores(dag, weakest),
         variants,
-        extras={"tests": lambda: log_table(run(True)[4], data.names)},
+        extras={"tests": Log(lambda: log_table(run(True)[4], data.names), dag.size // 2)},
         notes=(note,) if crowded else (),
     )
 

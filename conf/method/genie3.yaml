@@ -3,6 +3,7 @@ summary: Scores regulators by their importance in trees that predict each gene, 
 citation: [huynhthu2010, moerman2019]
 task: network
 colour: green
+pair_bytes: 16
 needs: [phenotypes]
 uses: [prior]
 tolerates: [constant, duplicate]

@@ -4,6 +4,7 @@ citation: [lawlor2008, burgess2013, bowden2015, bowden2016]
 task: network
 colour: blue
 effects: total
+pair_bytes: 80
 needs: [phenotypes, genotypes, instruments]
 uses: [prior]
 tolerates: [constant, duplicate]

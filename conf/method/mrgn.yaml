@@ -4,6 +4,7 @@ citation: [kvamme_mrgn]
 task: network
 colour: wine
 effects: total
+pair_bytes: 120
 needs: [phenotypes, genotypes, instruments]
 tolerates: [constant, duplicate]
 example: [topology=random, topology.genes=8]

@@ -3,6 +3,7 @@ summary: Multivariable Mendelian randomisation of each gene on all the others th
 citation: [sanderson2019]
 task: network
 colour: magenta
+pair_bytes: 80
 needs: [phenotypes, genotypes, instruments]
 uses: [prior]
 tolerates: [constant, duplicate_genotypes]

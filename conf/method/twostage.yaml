@@ -3,6 +3,7 @@ summary: "2SPLS: ridge fits of the genes on the variants, then an adaptive lasso
 citation: [chen2018]
 task: network
 colour: sand
+pair_bytes: 72
 needs: [phenotypes, genotypes, instruments]
 uses: [prior]
 tolerates: [constant, duplicate]

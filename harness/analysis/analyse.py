@@ -4,11 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from harness.analysis.calling import run_method
+from harness.interrupts import interruptibly
+from harness.limits import require_pairs
 from harness.model import Dataset, Result, Truth
 from harness.plugins.failures import blamed_on
 from harness.plugins.method import Map, serial_map
@@ -66,6 +69,19 @@ class Analysis:
 
 
 def analyse(method: Configured, given: Dataset, steps: Steps, map: Map = serial_map) -> Analysis:
+    if not steps.sets:  # before preparation, which takes a while on a whole genome
+        about, genes = method.plugin.about, len(given.phenotype_names)
+        require_pairs(about.bytes_per_pair, genes, method.plugin.name)
+    work = partial(_analyse, method, given, steps, map)
+    if not method.plugin.built_in:  # a user's code may need the main thread
+        return work()
+    if steps.sets or steps.evidence or steps.evaluation:
+        return interruptibly(work)
+    sizes = given.n, len(given.variant_names), len(given.phenotype_names)
+    return interruptibly(work, (method.plugin.name, repr(method.options), sizes))
+
+
+def _analyse(method: Configured, given: Dataset, steps: Steps, map: Map) -> Analysis:
     about, notes, rng = method.plugin.about, list[str](), np.random.default_rng(steps.seed)
     data = normalised = steps.preparation.normalise(given, notes)
     if not steps.sets:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass, replace
 from importlib.metadata import version
 from pathlib import Path
 
@@ -13,14 +14,25 @@ from harness.analysis.sets import SetResults
 from harness.files.networks import write_graphml
 from harness.files.output import write_csv
 from harness.files.results import write_scores, write_tables
-from harness.model import Network
+from harness.model import Network, Result
+from harness.model.result import Log
 from harness.plugins.catalog import spec_of
 
 MOST_IN_GRAPHML = 200_000  # edges
+MOST_LOGGED = 100_000  # tests
+
+
+@dataclass(frozen=True)
+class Extent:
+    """What is written beside the usual tables, under the names of the flags."""
+
+    report: bool = True
+    all_scores: bool = False
+    log_tests: bool = False
 
 
 def write_analysis(
-    analysis: Analysis, table: pd.DataFrame, folder: Path, all_scores: bool
+    analysis: Analysis, table: pd.DataFrame, folder: Path, extent: Extent
 ) -> list[str]:
     """`table` is the result's main one. Returns every note, with those on what was written."""
     result = analysis.result
@@ -31,11 +43,12 @@ def write_analysis(
         write_csv(
             pd.DataFrame(left_out.items(), columns=["name", "reason"]), folder / "left_out.csv"
         )
-    write_tables({**result.tables, **analysis.tables}, folder, notes)
+    kept = result if extent.log_tests else _without_long_logs(result, notes)
+    write_tables({**kept.tables, **analysis.tables}, folder, notes)
     if further := sorted(file.name for file in folder.iterdir() if file.is_file()):
         notes.append(f"Further tables: {', '.join(further)}.")
     write_csv(table, folder / result.file_name)
-    write_scores(result, folder, notes, all_scores)
+    write_scores(result, folder, notes, extent.all_scores)
     if analysis.metrics:
         metrics = pd.DataFrame(analysis.metrics.items(), columns=["metric", "value"])
         write_csv(metrics, folder / "metrics.csv")
@@ -60,6 +73,14 @@ def write_settings(analysis: Analysis, command: str, notes: list[str], folder: P
     }
     text = yaml.safe_dump(settings, sort_keys=False, allow_unicode=True, width=1000)
     (folder / "settings.yaml").write_text(text, encoding="utf-8")
+
+
+def _without_long_logs(result: Result, notes: list[str]) -> Result:
+    for name, log in result.extras.items():
+        if isinstance(log, Log) and log.tests > MOST_LOGGED:
+            notes.append(f"The log of tests is long, so only --log-tests writes {name}.csv.")
+            result = replace(result, extras={k: v for k, v in result.extras.items() if k != name})
+    return result
 
 
 def _kinds(result: Network | SetResults) -> dict[str, str]:

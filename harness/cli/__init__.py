@@ -25,6 +25,7 @@ COMMANDS = {
     "check": "test that a method behaves well",
     "ui": "browse the tracked sweeps in MLflow",
 }
+WITHOUT_DATA = ("list", "report", "plot", "ui")
 DONE, SOME_FAILED, BAD_INPUT, INTERRUPTED = 0, 1, 2, 130
 
 
@@ -47,8 +48,13 @@ def main(argv: Sequence[str] | None = None) -> int:
     except OSError as error:
         where = f"{error.filename}: " if error.filename else ""
         print(f"mendelbench: {where}{error.strerror or error}", file=sys.stderr)
+    except MemoryError as error:
+        print(f"mendelbench: The job ran out of memory. {error}".rstrip(), file=sys.stderr)
     except KeyboardInterrupt:
+        from harness.interrupts import exit_if_still_working
+
         print("Interrupted. The same command resumes a sweep.", file=sys.stderr)
+        exit_if_still_working(INTERRUPTED)
         return INTERRUPTED
     except SystemExit as stop:  # argparse, after --help
         if stop.code:
@@ -74,11 +80,16 @@ def _dispatch(argv: Sequence[str]) -> int:
         allow_abbrev=False,
     )
     command.declare(parser)
+    if argv[0] not in WITHOUT_DATA:
+        meaning = "the limit, such as 16G (default: what the machine or job has)"
+        parser.add_argument("--memory", metavar="SIZE", help=meaning)
     arguments, unknowns = parser.parse_known_intermixed_args(argv[1:])
     if flags := [word.partition("=")[0] for word in unknowns if word.startswith("-")]:
         raise unknown("flag", flags[0], re.findall(r"--[\w-]+", parser.format_usage()))
     if unknowns:
         parser.error(f"unexpected argument '{unknowns[0]}'")
+    if getattr(arguments, "memory", None) is not None:
+        import_module("harness.limits").set_memory_limit(arguments.memory)
     arguments.command_line = shlex.join(["mendelbench", *argv])
     status: int = command.execute(arguments)
     return status

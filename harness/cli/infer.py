@@ -31,6 +31,7 @@ def declare(parser: ArgumentParser) -> None:
     flag("--jobs", type=int, metavar="N", help="worker processes (default: one a core)")
     flag("--no-report", dest="report", action="store_false", help="write the tables alone")
     flag("--all-scores", action="store_true", help="past a million pairs, write scores.parquet")
+    flag("--log-tests", action="store_true", help="write the log of tests, however long it is")
     flag(
         "--sets", type=Path, metavar="FILE", help="a table variant,gene: run once for each variant"
     )
@@ -77,6 +78,7 @@ def execute(arguments: Namespace) -> int:
         raise InputError("--gene draws figures in the report, so it cannot go with --no-report.")
     require_replaceable(arguments.out, "infer", named_files(arguments))
 
+    from harness.analysis.output import Extent
     from harness.files.inputs import Inputs
     from harness.preparation.pipeline import Preparation
     from harness.sweep.execution.parallel import parallel_map
@@ -86,7 +88,7 @@ def execute(arguments: Namespace) -> int:
     inputs = filled(Inputs, arguments, use_status=use_status)
     request = filled(Request, arguments, inputs=inputs, preparation=filled(Preparation, arguments))
     analysis = analyse_files(method, request, parallel_map(arguments.jobs, method.plugin.name))
-    deliver(analysis, arguments.out, arguments.command_line, arguments.report, arguments.all_scores)
+    deliver(analysis, arguments.out, arguments.command_line, filled(Extent, arguments))
     return SOME_FAILED if analysis.failed else DONE
 
 

@@ -12,6 +12,17 @@ if TYPE_CHECKING:
 Columns = Mapping[str, Any]
 
 
+@dataclass(frozen=True)
+class Log:
+    """An extra table with a row for each test. `infer` writes a long one only on request."""
+
+    columns: Callable[[], Columns]
+    tests: int
+
+    def __call__(self) -> Columns:
+        return self.columns()
+
+
 @dataclass(eq=False, kw_only=True, repr=False)
 class Result:
     task: ClassVar[str]

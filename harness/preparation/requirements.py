@@ -13,6 +13,7 @@ Tolerance = Literal[
     "missing", "constant", "duplicate", "missing_genotypes", "constant_genotypes",
     "duplicate_genotypes",
 ]  # fmt: skip
+DENSE_BYTES = 32  # for each pair of columns, in a method that works from their correlations
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -23,11 +24,16 @@ class Requirements:
     uses: tuple[Input, ...] = ()  # where the data have them
     tolerates: tuple[Tolerance, ...] = ()
     dense: bool = False  # it works from the correlation matrix of all the columns that it reads
+    pair_bytes: int = 0  # the least memory that it needs for each ordered pair of genes
     discrete_genotypes: bool = False  # genotypes must stay 0, 1 and 2
 
     @cached_property
     def inputs(self) -> frozenset[str]:
         return frozenset(self.needs + self.needs_one_of + self.uses)
+
+    @property
+    def bytes_per_pair(self) -> int:
+        return self.pair_bytes or (DENSE_BYTES if self.dense else 0)
 
     def accepts(self, flaw: str, block: str) -> bool:
         """Whether missing, constant or duplicate columns of genotypes or phenotypes do no harm."""

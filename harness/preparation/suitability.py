@@ -10,7 +10,7 @@ from itertools import product
 import numpy as np
 
 from harness.errors import Unsuitable, listing
-from harness.limits import require_memory
+from harness.limits import require_pairs
 from harness.model import Correlations, Dataset, Markers, Network, Result
 from harness.model.names import locate, pick
 from harness.preparation.requirements import Requirements
@@ -45,8 +45,7 @@ class Suitability:
             raise Unsuitable(f"{self.name} needs at least {FEWEST_SAMPLES} samples, not {data.n}.")
         if self.method.dense:
             count = len(data.names if "genotypes" in self.method.inputs else data.phenotype_names)
-            if count > 1000:
-                require_memory(32 * count**2, f"{self.name} on {count:,} columns")
+            require_pairs(self.method.bytes_per_pair, count, self.name, "columns")
         if self.refused == ONLY_MISSING and is_packed_cohort(data):
             return _filled(data)
         checkable = self.refused and not isinstance(data, Correlations)

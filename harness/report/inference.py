@@ -143,6 +143,6 @@ def _add_evidence(page: Page, analysis: Analysis) -> None:
             "resamples that hold it with the same direction. "
             "Joined is the share that hold it with any direction."
         )
-    for name, table in analysis.result.tables.items():
-        if name in CAPTIONS and len(table):
+    for name in analysis.result.extras:
+        if name in CAPTIONS and len(table := analysis.result.extra(name)):
             page.table(table, None, f"{CAPTIONS[name]} As in {name}.csv.", len(table) > 30)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from harness.analysis.analyse import Analysis, Steps, analyse
 from harness.analysis.clusters import annotated, cluster_tables, find_clusters, regulators
-from harness.analysis.output import write_analysis, write_settings
+from harness.analysis.output import Extent, write_analysis, write_settings
 from harness.analysis.sets import SetResults
 from harness.errors import InputError
 from harness.files.correlations import read_correlations
@@ -138,19 +138,19 @@ def analyse_files(method: Configured, request: Request, map: Map) -> Analysis:
     return replace(analysis, notes=notes, genes=request.gene)
 
 
-def deliver(analysis: Analysis, out: Path, command: str, report: bool, all_scores: bool) -> None:
+def deliver(analysis: Analysis, out: Path, command: str, extent: Extent) -> None:
     """Write the folder, draw its report, and print the outcome."""
     table = analysis.result.table
     with replaced(out, "infer") as folder:
-        notes = write_analysis(analysis, table, folder, all_scores)
+        notes = write_analysis(analysis, table, folder, extent)
         write_settings(analysis, command, notes, folder)
-        if report:
+        if extent.report:
             from harness.report.inference import write_report
 
             write_report(analysis, table, notes, command, folder)
     print_outcome(notes, analysis.regulators, table, analysis.metrics)
     print(f"\n{counted(len(table), 'row')} in {out / analysis.result.file_name}")
-    if report:
+    if extent.report:
         print(f"Report: {out / 'report.html'}")
 
 

@@ -10,17 +10,31 @@ from harness.stats.correlation import fisher_z, two_sided_p
 from harness.stats.jit import inline_kernel, kernel, lean_kernel
 from harness.stats.least_squares import partial_correlation
 
+from .crowding import USUAL_SUBSETS, widest_pool
+
 FIXED, LOND, ADDIS = range(3)
 CONTROLS = {"none": FIXED, "lond": LOND, "addis": ADDIS}
 MADE, REJECTED, SPENT = range(3)  # Tests.counts; ADDIS spends on p-values in (τλ, τ]
 TAU, LAMBDA = 0.5, 0.25
 
 
+class Settings(NamedTuple):
+    n: int
+    control: int
+    rate: float  # the fixed level, or the FDR
+    subsets: int  # the most conditioning sets of one size for a pair
+    pool: int  # how many candidates are kept where there would be more sets
+
+    @classmethod
+    def of(cls, n: int, control: int, rate: float, subsets: int = USUAL_SUBSETS) -> "Settings":
+        return cls(n, control, rate, subsets, widest_pool(subsets))
+
+
 class Tests(NamedTuple):
     correlation: np.ndarray
     n: int
     control: int
-    rate: float  # the fixed level, or the FDR
+    rate: float
     logged: bool
     counts: np.ndarray
     given: np.ndarray  # the caller puts the next test's conditioning set here
@@ -32,8 +46,8 @@ class Tests(NamedTuple):
 
 
 @kernel
-def new_tests(correlation: np.ndarray, n: int, control: int, rate: float, logged: bool) -> Tests:
-    count = len(correlation)
+def new_tests(correlation: np.ndarray, settings: Settings, logged: bool) -> Tests:
+    count, (n, control, rate, _, _) = len(correlation), settings
     depth = min(count, n) + 2
     return Tests(
         correlation,
@@ -142,17 +156,39 @@ def _advance_addis(tests: Tests, p: float) -> float:
     """The level of the test that gave p, which then joins the history."""
     spent, level = tests.counts[SPENT], TAU * LAMBDA
     if p <= level or tests.logged:  # a larger p fails whatever the wealth
-        initial, reward = TAU * LAMBDA * tests.rate / 2, TAU * (1 - LAMBDA) * tests.rate
-        wealth = initial * tests.gamma[spent]
-        for i, then in enumerate(tests.spent_at_rejection):
-            wealth += (reward if i else reward - initial) * tests.gamma[spent - then]
-        level = min(level, wealth)
+        # Bounds on the wealth usually give the verdict, so the whole sum is seldom needed.
+        fineness = len(tests.spent_at_rejection) + 1 if tests.logged else 1
+        least, most = _wealth(tests, fineness)
+        while least < p <= most:
+            fineness *= 4
+            least, most = _wealth(tests, fineness)
+        level = min(level, least)
     if p <= level:
         tests.spent_at_rejection.append(spent)
     elif TAU * LAMBDA < p <= TAU:
         tests.counts[SPENT] += 1
         tests.gamma.append(_gamma(spent + 2))
     return level
+
+
+@kernel
+def _wealth(tests: Tests, fineness: int) -> tuple[float, float]:
+    """Bounds on ADDIS's wealth, which meet once `fineness` exceeds the number of rejections.
+
+    Older rejections earn ever less, and are taken in ever longer runs.
+    """
+    spent, then = tests.counts[SPENT], tests.spent_at_rejection
+    initial, reward = TAU * LAMBDA * tests.rate / 2, TAU * (1 - LAMBDA) * tests.rate
+    least = initial * tests.gamma[spent]
+    if len(then):
+        least -= initial * tests.gamma[spent - then[0]]
+    most, end = least, len(then)
+    while end:
+        start = max(end - 1 - (len(then) - end) // fineness, 0)
+        least += reward * (end - start) * tests.gamma[spent - then[start]]
+        most += reward * (end - start) * tests.gamma[spent - then[end - 1]]
+        end = start
+    return least, most
 
 
 @kernel

@@ -6,24 +6,23 @@ from harness.association.correlation import correlation_of
 from harness.model import Dataset, Network
 from harness.stats.jit import boolean, integer, kernel
 
-from .independence import CONTROLS, Tests, dependent, new_tests, pair_scores
+from .independence import CONTROLS, MADE, Settings, Tests, dependent, new_tests, pair_scores
 from .network import searched_network
 from .skeleton import Skeleton, find_skeleton, in_sepset, neighbours
 
 
-def mrpc(data: Dataset, *, fdr: float, control: str, beta: float) -> Network:
+def mrpc(data: Dataset, *, fdr: float, control: str, subsets: int, beta: float) -> Network:
     correlation, variants = correlation_of(data, beta=beta), len(data.variant_names)
-    return searched_network(
-        data, search, correlation, data.effective_n, variants, CONTROLS[control], fdr
-    )
+    settings = Settings.of(data.effective_n, CONTROLS[control], fdr, subsets)
+    return searched_network(data, search, settings, correlation, variants)
 
 
 @kernel
 def search(
-    correlation: np.ndarray, n: int, variants: int, control: int, rate: float, logged: bool
-) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    tests = new_tests(correlation, n, control, rate, logged)
-    skeleton = find_skeleton(tests, boolean(True))
+    settings: Settings, logged: bool, correlation: np.ndarray, variants: int
+) -> tuple[np.ndarray, np.ndarray, np.ndarray, int, int]:
+    tests = new_tests(correlation, settings, logged)
+    skeleton = find_skeleton(tests, settings, boolean(True))
     count = len(correlation)
     marks = np.zeros((count, count), np.bool_)
     for variant in range(variants):
@@ -36,7 +35,8 @@ def search(
         for y in neighbours(skeleton, x):
             if not (marks[x, y] or marks[y, x]):
                 marks[x, y] = marks[y, x] = True
-    return marks, pair_scores(marks, tests.weakest), np.array(tests.log)
+    log = np.array(tests.log)
+    return marks, pair_scores(marks, tests.weakest), log, tests.counts[MADE], skeleton.crowded
 
 
 @kernel

@@ -5,15 +5,28 @@ from collections.abc import Callable
 import numpy as np
 
 from harness.model import Dataset, Network
+from harness.model.result import Log
+from harness.text import counted
 
-from .independence import log_table
+from .independence import Settings, log_table
 
-Search = Callable[..., tuple[np.ndarray, np.ndarray, np.ndarray]]  # marks, scores and the log
+# The marks, the scores, the log, the number of tests, and that of edges spared some tests.
+Search = Callable[..., tuple[np.ndarray, np.ndarray, np.ndarray, int, int]]
 
 
-def searched_network(data: Dataset, search: Search, *arguments: object) -> Network:
-    """Run `search(*arguments, logged)`. The log is rarely wanted, so it takes a second run."""
+def searched_network(
+    data: Dataset, search: Search, settings: Settings, *arguments: object
+) -> Network:
+    """Run `search(settings, logged, *arguments)`. The log is rarely wanted, and takes a rerun."""
     names = data.names
-    marks, scores, _ = search(*arguments, False)
-    extras = {"tests": lambda: log_table(search(*arguments, True)[2], names)}
-    return Network(names, marks, scores, len(data.variant_names), extras=extras)
+    marks, scores, _, made, crowded = search(settings, False, *arguments)
+    extras = {"tests": Log(lambda: log_table(search(settings, True, *arguments)[2], names), made)}
+    network = Network(names, marks, scores, len(data.variant_names), extras=extras)
+    if crowded:
+        network.notes = (
+            f"The search reached its bound at {counted(crowded, 'edge')}, whose ends have too many "
+            "neighbours to try every set of them. Larger sets were drawn from the "
+            f"{settings.pool} neighbours most correlated with both ends. Raise `subsets` to try "
+            "more.",
+        )
+    return network

@@ -7,7 +7,8 @@ import numpy as np
 from harness.graphs.paths import successors
 from harness.stats.jit import inline_kernel, integer, kernel
 
-from .independence import Tests, dependent, next_subset
+from .crowding import put_closest_first, too_many
+from .independence import Settings, Tests, dependent, next_subset
 
 
 class Skeleton(NamedTuple):
@@ -16,10 +17,11 @@ class Skeleton(NamedTuple):
     nodes: np.ndarray
     sepset_at: np.ndarray  # per pair, where its separating set begins in `sepsets`
     sepsets: list[int]  # each set's size, and then its members
+    crowded: int  # how many edges stayed without being tested given every set
 
 
 @kernel
-def find_skeleton(tests: Tests, pooled: bool) -> Skeleton:
+def find_skeleton(tests: Tests, settings: Settings, pooled: bool) -> Skeleton:
     """Remove each edge that some set of neighbours separates, trying ever larger sets.
 
     PC visits a pair from each end, with that end's neighbours as candidates. MRPC (`pooled`)
@@ -35,7 +37,7 @@ def find_skeleton(tests: Tests, pooled: bool) -> Skeleton:
             adjacent[x, y] = adjacent[y, x] = dependent(tests, x, y, integer(0))
 
     candidates, positions = np.empty(count, np.int64), np.empty(count, np.int64)
-    size, deeper = 0, True
+    size, deeper, spared = 0, True, np.zeros((count, count), np.bool_)
     while deeper:
         size, deeper = size + 1, False
         frozen = adjacent.copy()
@@ -51,6 +53,10 @@ def find_skeleton(tests: Tests, pooled: bool) -> Skeleton:
                 for slot in range(starts[y], starts[y + 1] if pooled else 0):
                     candidates[found] = nodes[slot]
                     found += nodes[slot] != x and not frozen[x, nodes[slot]]
+                if too_many(found, size, settings.subsets):
+                    ends = tests.correlation[x], tests.correlation[y]
+                    put_closest_first(candidates[:found], settings.pool, *ends)
+                    found, spared[min(x, y), max(x, y)] = settings.pool, True
                 deeper |= found > size
 
                 for i in range(size):
@@ -68,7 +74,11 @@ def find_skeleton(tests: Tests, pooled: bool) -> Skeleton:
                         break
                     more = next_subset(positions, size, found)
     starts, nodes = successors(adjacent)
-    return Skeleton(adjacent, starts, nodes, sepset_at, sepsets)
+    crowded = 0
+    for x in range(count):
+        for y in nodes[starts[x] : starts[x + 1]]:
+            crowded += spared[x, y]
+    return Skeleton(adjacent, starts, nodes, sepset_at, sepsets, crowded)
 
 
 @kernel

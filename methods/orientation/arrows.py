@@ -9,7 +9,7 @@ from harness.graphs.paths import successors
 from harness.stats.jit import boolean, inline_kernel, kernel, lean_kernel
 from harness.stats.least_squares import extend, factorise
 
-from ..constraint.independence import new_tests
+from ..constraint.independence import Settings, new_tests
 from ..constraint.skeleton import find_skeleton
 
 MOST_SWEEPS = 30
@@ -36,11 +36,11 @@ class Arrows(NamedTuple):
 
 @kernel
 def skeleton_search(
-    correlation: np.ndarray, n: int, control: int, rate: float, pooled: bool
+    correlation: np.ndarray, settings: Settings, pooled: bool
 ) -> tuple[np.ndarray, np.ndarray]:
     """PC's skeleton, or MRPC's if `pooled`, and each pair's weakest z."""
-    tests = new_tests(correlation, n, control, rate, boolean(False))
-    return find_skeleton(tests, pooled).adjacent, tests.weakest
+    tests = new_tests(correlation, settings, boolean(False))
+    return find_skeleton(tests, settings, pooled).adjacent, tests.weakest
 
 
 @kernel

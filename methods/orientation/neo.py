@@ -17,7 +17,7 @@ from harness.stats.least_squares import (
 )
 from harness.stats.tails import log_chi2_tail
 
-from ..constraint.independence import FIXED
+from ..constraint.independence import FIXED, Settings
 from .arrows import skeleton_search
 from .markers import candidate_markers, strongest
 
@@ -64,7 +64,8 @@ def _skeleton(data: Dataset, matrix: np.ndarray, pairs: str) -> np.ndarray:
     variants, index = len(data.variant_names), {g: i for i, g in enumerate(data.phenotype_names)}
     if pairs == "pc":
         traits = matrix[variants:, variants:].copy()
-        return skeleton_search(traits, data.effective_n, FIXED, SKELETON_LEVEL, False)[0]
+        settings = Settings.of(data.effective_n, FIXED, SKELETON_LEVEL)
+        return skeleton_search(traits, settings, False)[0]
     joined = np.zeros((len(index), len(index)), bool)
     for a, b in data.interactome or ():
         if a in index and b in index and a != b:

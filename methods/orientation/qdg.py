@@ -12,7 +12,7 @@ from harness.stats.correlation import pearson
 from harness.stats.jit import boolean, kernel, lean_kernel
 from harness.stats.least_squares import forward_select
 
-from ..constraint.independence import FIXED, pair_scores
+from ..constraint.independence import FIXED, Settings, pair_scores
 from .arrows import (
     MOST_SWEEPS,
     Arrows,
@@ -43,7 +43,7 @@ def qdg(
 ) -> Network:
     n, variants, traits = data.effective_n, data.variant_names, data.phenotype_names
     skeleton, weakest = skeleton_search(
-        correlation_of(data, variants=False), n, FIXED, alpha, False
+        correlation_of(data, variants=False), Settings.of(n, FIXED, alpha), False
     )
     markers = _markers(data, most_markers, lod)
     used = np.flatnonzero(markers.any(axis=1))

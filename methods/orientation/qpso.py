@@ -8,7 +8,7 @@ from harness.graphs.paths import Walk, leads_to, new_walk
 from harness.model import Dataset, Network
 from harness.stats.jit import integer, kernel, lean_kernel
 
-from ..constraint.independence import LOND, pair_scores
+from ..constraint.independence import LOND, Settings, pair_scores
 from .arrows import (
     MOST_SWEEPS,
     Arrows,
@@ -31,7 +31,7 @@ def qpso(
 ) -> Network:
     correlation = correlation_of(data, beta=beta)
     n, variants = data.effective_n, len(data.variant_names)
-    marks, weakest = skeleton_search(correlation, n, LOND, fdr, True)
+    marks, weakest = skeleton_search(correlation, Settings.of(n, LOND, fdr), True)
     orient(correlation, n, variants, marks, restarts, rng)
     shared = equivalence_class(marks, variants)
     details = {"undetermined": shared & shared.T}

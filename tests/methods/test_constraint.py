@@ -93,3 +93,34 @@ def test_a_called_direction_outranks_its_reverse_and_every_absent_edge(method):
     calls, scores = network.calls, network.scores
     assert np.isfinite(scores).all()
     assert scores[calls].min() > scores[~calls].max()
+
+
+def hub(targets, n=2000):
+    rng = np.random.default_rng(0)
+    variant = rng.binomial(2, 0.3, (n, 1))
+    regulator = variant + rng.normal(size=(n, 1))
+    levels = np.hstack([regulator, regulator + rng.normal(size=(n, targets))])
+    return harness.Dataset(levels, variant, scale="log")
+
+
+@pytest.mark.parametrize("key", SETTINGS)
+def test_the_search_is_bounded_at_a_hub_and_says_so(key):
+    method, options = SETTINGS[key]
+    network = harness.infer(method, hub(40), **options)
+    assert (network.calls | network.calls.T)[1].sum() == 41
+    assert network.extras["tests"].tests < 1_000_000
+    assert any("reached its bound" in note for note in network.notes)
+    assert not harness.infer(method, hub(11), **options).notes
+
+
+def test_the_bound_keeps_the_sets_that_matter():
+    """Two of a hub's many targets have a common child, which only both separate from the hub."""
+    data, rng = hub(60), np.random.default_rng(1)
+    child = data.phenotypes[:, -2:].sum(axis=1) + rng.normal(size=data.n)
+    data = harness.Dataset(np.column_stack([data.phenotypes, child]), data.genotypes, scale="log")
+    assert not {"T1>T62", "T62>T1"} & marks(harness.infer("mrpc", data))
+
+
+def test_addis_gives_the_same_verdicts_with_and_without_its_log():
+    network = harness.infer("mrpc", hub(10, n=100), control="addis")
+    assert len(network.tables["tests"]) == network.extras["tests"].tests

@@ -10,10 +10,12 @@ from harness.errors import InputError
 from harness.files.folders import written_atomically
 from harness.files.genotypes.contents import Genotypes, assembled
 from harness.files.genotypes.lists import companion, read_people, read_sites
+from harness.limits import fits, memory_limit, require_memory
 from harness.model import Dataset, PackedGenotypes
 from harness.model.packed import as_calls
 
 MAGIC = b"\x6c\x1b\x01"
+SITE_BYTES = 200  # for a variant's name, position and alleles, while they are read
 
 
 def read_bed(file: Path) -> Genotypes:
@@ -24,7 +26,12 @@ def read_bed(file: Path) -> Genotypes:
     with bed.open("rb") as stream:
         if stream.read(len(MAGIC)) != MAGIC:
             raise InputError(f"{bed} is not a variant-major PLINK file, as --make-bed writes.")
-    (sites, _), people = read_sites(bim), read_people(fam)
+    people = read_people(fam)
+    count = (bed.stat().st_size - len(MAGIC)) // ((len(people.names) + 3) // 4)
+    if not fits(SITE_BYTES * count):
+        remedy = f"Up to {int(memory_limit() // SITE_BYTES):,} would fit; see plink2 --extract."
+        require_memory(SITE_BYTES * count, f"Reading the {count:,} variants of {bed}", remedy)
+    sites, _ = read_sites(bim)
     codes = _mapped(bed, len(sites.bases), len(people.names))
     return assembled(bim, PackedGenotypes.whole(codes, len(people.names)), people, sites)
 

@@ -12,7 +12,7 @@ import numpy as np
 import pyarrow as pa
 
 from harness.errors import InputError, listing
-from harness.limits import MOST_BYTES
+from harness.limits import fits, gigabytes, memory_limit
 from harness.model import PackedGenotypes, Positions
 from harness.model.names import Distinct, pick, repeats, unique_names
 from harness.model.packed import CALL_VALUES, as_calls, pack
@@ -183,10 +183,10 @@ def calls_or_dosages(counts: np.ndarray) -> np.ndarray:
 
 def require_room(file: Path, samples: int, variants: int) -> None:
     """Calls are kept at two bits each, but dosages take eight bytes."""
-    if 8 * samples * variants > MOST_BYTES:
+    if not fits(8 * samples * variants):
         raise InputError(
             f"{file} holds dosages of {samples:,} samples at {variants:,} variants or more, which "
-            f"need over {MOST_BYTES // 2**30} GB. Keep the variants that you need with "
+            f"need over {gigabytes(memory_limit())}. Keep the variants that you need with "
             "plink2 --extract, or round the dosages to calls with plink2 --make-bed."
         )
 

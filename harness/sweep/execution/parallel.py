@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from typing import Any
 
+from harness.interrupts import stop_if_interrupted
 from harness.plugins.method import Map
 from harness.sweep.execution.executors import job_count
 from harness.terminal import progress_bar
@@ -21,6 +22,7 @@ def parallel_map(jobs: int | None, label: str) -> Map:
             for result in workers(map(delayed(function), items)):
                 results.append(result)
                 advance(1)
+                stop_if_interrupted()
         return results
 
     return mapped
