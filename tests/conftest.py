@@ -25,8 +25,9 @@ def real_data():
 
 @pytest.fixture(autouse=True)
 def scratch_folder(tmp_path, monkeypatch):
-    """Every test runs in an empty folder, with its own MLflow store."""
+    """Every test runs in an empty folder, with its own MLflow store and one memory limit."""
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("MENDELBENCH_MEMORY", "8G")
     monkeypatch.delenv("MLFLOW_TRACKING_URI", raising=False)
 
 

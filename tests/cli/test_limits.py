@@ -17,12 +17,6 @@ from harness.errors import InputError
 INFER = "infer", "pc", "--phenotypes", "genes.csv", "--out", "out", "--no-report"
 
 
-@pytest.fixture(autouse=True)
-def own_limit(monkeypatch):
-    """--memory sets the variable, and this restores it."""
-    monkeypatch.setenv(limits.MEMORY_VARIABLE, "")
-
-
 def write_genes(count, n=30, shared=0):
     rng = np.random.default_rng(0)
     levels = rng.normal(size=(n, count))
@@ -69,7 +63,7 @@ def test_plink_files_are_refused_before_their_variants_are_read(monkeypatch):
     Path("big.bed").write_bytes(b"\x6c\x1b\x01" + bytes(200_000))
     Path("big.fam").write_text("a a 0 0 1 -9\n")
     Path("big.bim").write_text("never read")
-    with pytest.raises(InputError, match="200,000 variants.*would fit"):
+    with pytest.raises(InputError, match=r"200,000 variants.*would fit"):
         harness.read_data(genotypes="big.bed")
 
 
