@@ -25,18 +25,23 @@ Tables = Mapping[str, pd.DataFrame]
 
 
 def analysis(study: harness.Study) -> None:
-    """As in the paper, every SNP with a missing call is dropped, and claims are of one split."""
+    """As in the paper, every SNP with a missing call is dropped, and claims are of one split.
+
+    The paper corrects neither for ancestry nor for the number of tests.
+    """
     settings = {"data.snps": study.size(545_080, 20_000), "data.decoys": 0.1, "seed": study.seed}
     data, truth = harness.simulate("data=cohort", "data.held_out=0", settings=settings)
     assert isinstance(truth, harness.MarkerTruth)
     assert truth.second_cohort is not None
     # Known SNPs come from another study, as published ones do, and so owe nothing to test samples.
-    scan = harness.infer("univariate", truth.second_cohort, missing="drop")
+    scan = harness.infer("univariate", truth.second_cohort, missing="drop", ancestry="none")
     strong = np.flatnonzero(scan.details["minus_log10_p"] > GENOME_WIDE)
     result = harness.evaluate_markers(
         "tie",
         data,
         missing="drop",
+        family_alpha="none",
+        ancestry="none",
         splits=study.size(1000, 20),
         second_cohort=truth.second_cohort,
         known=[scan.variants[row] for row in strong],
@@ -54,13 +59,14 @@ def analysis(study: harness.Study) -> None:
 
 
 def scaling(study: harness.Study) -> None:
-    """The methods with their own defaults, which keep most SNPs that have a missing call."""
+    """With the paper's tests at 0.05 each, but keeping most SNPs that have a missing call."""
     counts = study.size([1_000, 10_000, 100_000], [200, 2_000])
     results = study.run(
         "scaling",
         "data=cohort",
         methods=["tie", "hiton", "univariate"],
-        settings={"data.n": study.size([1000, 2000, 4000], [1000, 2000]), "data.snps": counts},
+        settings={"data.n": study.size([1000, 2000, 4000], [1000, 2000]), "data.snps": counts}
+        | {"tie.family_alpha": "none", "hiton.family_alpha": "none"},
         replicates=study.size(20, 3),
     )
     rows, styles = results.summary, harness.method_styles(results.methods)

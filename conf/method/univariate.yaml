@@ -5,6 +5,7 @@ task: markers
 colour: green
 needs: [group]
 needs_one_of: [genotypes, phenotypes]
+uses: [covariates]
 tolerates: [missing, constant, duplicate]
 discrete_genotypes: true
 options:

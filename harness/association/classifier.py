@@ -7,6 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
+from harness.association.risk import confounders_of
 from harness.errors import InputError, listing
 from harness.model import Dataset
 from harness.model.alleles import matched, values_of
@@ -20,6 +21,7 @@ class Classifier:
     """A kernel ridge model on these of `data.names`, which is fitted when it is first used.
 
     A missing value counts as the commonest in training, so it never stands out as missing.
+    Cases and controls are matched in their covariates first, so that it does not learn those.
     """
 
     def __init__(self, data: Dataset, rows: Sequence[int] | np.ndarray) -> None:
@@ -49,20 +51,24 @@ class Classifier:
     @cached_property
     def model(self) -> Model:
         assert self.data.group is not None
-        return Model(values_of(self.data, self.rows), self.data.group)
+        alike = confounders_of(self.data).matched
+        return Model(values_of(self.data, self.rows), self.data.group, alike)
 
 
 class Model:
-    """The same model on a matrix with a row for each variable."""
+    """The same model on a matrix with a row for each variable, fitted on a mask of its samples."""
 
-    def __init__(self, values: np.ndarray, labels: np.ndarray) -> None:
-        self.usual = np.array([[_commonest(row)] for row in values])
-        self.samples = np.arange(len(labels))
-        self.points, places = self._distinct(values)
+    def __init__(
+        self, values: np.ndarray, labels: np.ndarray, training: np.ndarray | None = None
+    ) -> None:
+        training = np.ones(len(labels), bool) if training is None else training
+        self.samples = np.flatnonzero(training)
+        self.usual = np.array([[_commonest(row)] for row in values[:, training]])
+        self.points, places = self._distinct(values[:, training])
         if len(self.points) > MOST_POINTS:  # keep as many samples, in random order, as that admits
-            order = np.random.default_rng(0).permutation(len(labels))
+            order = np.random.default_rng(0).permutation(len(self.samples))
             arrivals = np.sort(np.unique(places[order], return_index=True)[1])
-            self.samples = order[: arrivals[MOST_POINTS]]
+            self.samples = self.samples[order[: arrivals[MOST_POINTS]]]
             self.points, places = self._distinct(values[:, self.samples])
         distances = _distances(self.points, self.points)
         self.fit = tuned_fit(distances, places, labels[self.samples], len(values))

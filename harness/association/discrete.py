@@ -46,15 +46,21 @@ class Variables:
 
     def classes(self, *members: np.ndarray) -> np.ndarray:
         """A bit set for each of these masks over the samples."""
-        flags = np.zeros((len(members), 64 * self.words), bool)
-        flags[:, self.bits] = members
+        flags = self.by_bit(np.array(members, bool))
         return np.packbits(flags, axis=1, bitorder="little").view(np.uint64)
 
-    def chunks(self) -> Iterator[tuple[slice, np.ndarray]]:
+    def by_bit(self, values: np.ndarray) -> np.ndarray:
+        """With the last axis over a bit set's bits, and not over the samples. Spare bits get 0."""
+        spread = np.zeros((*values.shape[:-1], 64 * self.words), values.dtype)
+        spread[..., self.bits] = values
+        return spread
+
+    def chunks(self, rows: np.ndarray | None = None) -> Iterator[tuple[slice, np.ndarray]]:
+        """The planes of all the variables or of these, a part at a time."""
         step = max(WORDS_A_CHUNK // self.words, 1)
-        for first in range(0, len(self.names), step):
-            rows = slice(first, first + step)
-            yield rows, self.planes(rows)
+        for first in range(0, len(self.names if rows is None else rows), step):
+            part = slice(first, first + step)
+            yield part, self.planes(part if rows is None else rows[part])
 
     def tables(self, classes: np.ndarray) -> np.ndarray:
         """Counts of samples, by variable, class and level."""
@@ -107,6 +113,12 @@ class PlainVariables(Variables):
 
     def planes(self, rows: np.ndarray | slice) -> np.ndarray:
         return self.every[rows]
+
+
+def masks(bit_sets: np.ndarray) -> np.ndarray:
+    """With a flag for each bit along the last axis."""
+    octets = np.ascontiguousarray(bit_sets).view(np.uint8)
+    return np.unpackbits(octets, axis=-1, bitorder="little").view(bool)
 
 
 def filled_calls(packed: PackedGenotypes) -> tuple[PackedGenotypes, int]:

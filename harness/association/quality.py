@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Callable
 from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 from scipy.special import gammaln
 
+from harness.association.sex import HAPLOID, on_chromosomes
 from harness.model import Dataset
 from harness.stats.g_test import marginal_tests
 from harness.stats.jit import kernel
@@ -17,7 +19,6 @@ from harness.stats.multiple import adjust
 STEPS = ("call rate", "allele frequency", "Hardy-Weinberg", "missing calls")
 KEPT, CALL_RATE, FREQUENCY, EQUILIBRIUM, MISSING = -1, 0, 1, 2, 3
 MISSINGNESS_FDR = 0.05
-HAPLOID = {"X", "Y", "M", "MT", "23", "24", "26"}  # in some samples, so never in equilibrium
 
 
 class Thresholds(NamedTuple):
@@ -30,6 +31,7 @@ def failed_steps(
     tables: np.ndarray,
     sizes: tuple[int, int],
     data: Dataset,
+    excused: Callable[[np.ndarray], np.ndarray] | None = None,
     *,
     call_rate: float,
     maf: float,
@@ -37,14 +39,17 @@ def failed_steps(
     hwe_samples: str,
     missing: str,
 ) -> np.ndarray:
-    """For each SNP the first of STEPS that it fails, or KEPT. `sizes` counts each class."""
+    """For each SNP the first of STEPS that it fails, or KEPT. `sizes` counts each class.
+
+    SNPs that are haploid in some samples need not be in equilibrium, nor those that are `excused`.
+    """
     n = sum(sizes)
     limits = Thresholds(float(call_rate), float(maf), float(hwe))
     rest = hwe_samples == "all", _log_factorials(n)
     steps, gaps = _filter(tables, n, limits, *rest)
-    if data.positions is not None and len(rows := np.flatnonzero(steps == EQUILIBRIUM)):
-        chromosomes = data.positions.of(data.variant_names).chromosomes[rows]
-        rows = rows[[name.upper().removeprefix("CHR") in HAPLOID for name in chromosomes]]
+    if len(rows := np.flatnonzero(steps == EQUILIBRIUM)):
+        spared = on_chromosomes(data, HAPLOID)[rows]
+        rows = rows[spared | excused(rows) if excused else spared]
         steps[rows], gaps[rows] = _filter(tables[rows], n, limits._replace(hwe=0.0), *rest)
     incomplete = np.flatnonzero(gaps)
     if missing == "drop":

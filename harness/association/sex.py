@@ -17,9 +17,9 @@ TELLING = 10  # heterozygous calls that a female is expected to have among those
 
 
 def on_chromosomes(data: Dataset, chromosomes: Collection[str]) -> np.ndarray:
-    """A mask over the variants."""
-    if data.positions is None:
-        return np.zeros(len(data.variant_names), bool)
+    """A mask over the variants or, without any, the phenotypes that stand in for them."""
+    if data.positions is None or not data.variant_names:
+        return np.zeros(len(data.variant_names or data.phenotype_names), bool)
     labels = data.positions.of(data.variant_names).chromosomes
     starts = np.flatnonzero(np.append(True, labels[1:] != labels[:-1])[: len(labels)])
     chosen = [name.upper().removeprefix("CHR") in chromosomes for name in labels[starts].tolist()]

@@ -17,9 +17,15 @@ class Area:
     of_controls: np.ndarray
 
     @classmethod
-    def of(cls, scores: np.ndarray, labels: np.ndarray) -> Area:
+    def of(cls, scores: np.ndarray, labels: np.ndarray, weights: np.ndarray | None = None) -> Area:
+        """A sample's weight scales how far its share lies from the area, and so its influence."""
         cases, controls = scores[labels], scores[~labels]
-        return cls(_share_below(cases, controls), 1 - _share_below(controls, cases))
+        if weights is None:
+            return cls(_share_below(cases, controls), 1 - _share_below(controls, cases))
+        u, v = (weights[kind] / weights[kind].mean() for kind in (labels, ~labels))
+        above, below = _share_below(cases, controls, v), 1 - _share_below(controls, cases, u)
+        auc = np.mean(u * above)
+        return cls(auc + u * (above - auc), auc + v * (below - auc))
 
     @property
     def auc(self) -> float:
@@ -46,17 +52,25 @@ class Area:
         return z, float(2 * ndtr(-abs(z)))
 
 
-def roc_curve(scores: np.ndarray, labels: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def roc_curve(
+    scores: np.ndarray, labels: np.ndarray, weights: np.ndarray | None = None
+) -> tuple[np.ndarray, np.ndarray]:
     """False- and true-positive rates at each distinct score, from (0, 0) to (1, 1)."""
     distinct, ranks = np.unique(-scores, return_inverse=True)
+    weights = np.ones(len(scores)) if weights is None else weights
     false, true = (
-        np.bincount(ranks[kind] + 1, minlength=len(distinct) + 1).cumsum() / kind.sum()
+        np.bincount(ranks[kind] + 1, weights[kind], len(distinct) + 1).cumsum()
         for kind in (~labels, labels)
     )
-    return false, true
+    return false / false[-1], true / true[-1]
 
 
-def _share_below(scores: np.ndarray, others: np.ndarray) -> np.ndarray:
-    ordered = np.sort(others)
-    places = ordered.searchsorted(scores) + ordered.searchsorted(scores, side="right")
-    return places / (2 * len(others))
+def _share_below(
+    scores: np.ndarray, others: np.ndarray, weights: np.ndarray | None = None
+) -> np.ndarray:
+    order = np.argsort(others)
+    totals = (
+        np.arange(len(others) + 1) if weights is None else np.append(0, weights[order].cumsum())
+    )
+    low, high = (totals[others[order].searchsorted(scores, side)] for side in ("left", "right"))
+    return (low + high) / (2 * totals[-1])

@@ -13,7 +13,8 @@ from typing import Any
 
 import numpy as np
 
-from harness.association.discrete import count_tables
+from harness.association.adjustment import Adjustment
+from harness.association.discrete import count_tables, masks
 from harness.errors import Unsuitable
 from harness.model import Dataset, Markers
 from harness.stats.g_test import SAMPLES_A_CELL, Tests, conditional_tests, marginal_tests
@@ -26,19 +27,39 @@ CACHE_BITS = 2**31
 Subset = tuple[tuple[int, ...], int]  # its candidates in order, and the product of their levels
 
 
-def hiton(data: Dataset, *, alpha: float, max_k: int, symmetric: bool, **quality: Any) -> Markers:
+def hiton(
+    data: Dataset,
+    *,
+    alpha: float,
+    family_alpha: float | str,
+    max_k: int,
+    symmetric: bool,
+    **quality: Any,
+) -> Markers:
     scan = Scan(data, **quality)
-    search, tests = outcome_search(scan, alpha, max_k)
+    search, tests = outcome_search(scan, alpha, family_alpha, max_k)
     rows = search.rows_of(search.run())
     if symmetric:
         rows = [row for row in rows if _finds_outcome(scan, row, alpha, max_k)]
     return scan.markers([rows] if rows else [], tests)
 
 
-def outcome_search(scan: Scan, alpha: float, max_k: int) -> tuple[Search, Tests]:
-    tests = marginal_tests(scan.tables, scan.data.n)
-    rows = _dependent(tests, scan.kept, alpha)
-    search = Search(rows, scan.variables.planes(rows), scan.outcome, alpha, max_k)
+def outcome_search(
+    scan: Scan, alpha: float, family_alpha: float | str, max_k: int
+) -> tuple[Search, Tests]:
+    tests = scan.adjustment.marginal(marginal_tests(scan.tables, scan.data.n), scan.kept)
+    level, count = alpha, int(np.sum(scan.kept & tests.reliable & (tests.df > 0)))
+    if not isinstance(family_alpha, str):
+        level = min(alpha, family_alpha / max(count, 1))
+    rows = _dependent(tests, scan.kept, level)
+    if level < alpha and not len(rows):
+        scan.notes.append(
+            f"No variable reaches p = {level:.2g}, which is family_alpha={family_alpha:g} divided "
+            f"among {count:,} tests. With family_alpha=none, weaker ones are searched too, and "
+            "some are then selected by chance."
+        )
+    planes = scan.variables.planes(rows)
+    search = Search(rows, planes, scan.outcome, alpha, max_k, scan.adjustment)
     needed = SAMPLES_A_CELL * len(scan.outcome) * int(search.levels.max(initial=0)) ** 2
     if len(rows) > 1 and scan.data.n < needed:
         scan.notes.append(
@@ -52,9 +73,15 @@ class Search:
     """Any number of runs over the same candidates, which share their tests."""
 
     def __init__(
-        self, rows: np.ndarray, planes: np.ndarray, target: np.ndarray, alpha: float, max_k: int
+        self,
+        rows: np.ndarray,
+        planes: np.ndarray,
+        target: np.ndarray,
+        alpha: float,
+        max_k: int,
+        adjustment: Adjustment | None = None,
     ) -> None:
-        self.rows, self.planes, self.target = rows, planes, target
+        self.rows, self.planes, self.target, self.adjustment = rows, planes, target, adjustment
         self.log_alpha, self.max_k = math.log(alpha), max_k
         self.levels = np.zeros(len(rows), np.int64)
         counts = np.empty((len(rows), 1, planes.shape[1]), np.int32)
@@ -134,7 +161,10 @@ class Search:
             octets = np.frombuffer(new.to_bytes((new.bit_length() + 7) // 8, "little"), np.uint8)
             flags = np.unpackbits(octets, bitorder="little").view(bool)
             rows = flags.nonzero()[0]
-            tests = conditional_tests(self.planes, self.levels, self.target, rows, np.array(given))
+            others = np.array(given)
+            tests = conditional_tests(self.planes, self.levels, self.target, rows, others)
+            if self.adjustment:
+                tests = self.adjustment.conditional(tests, self.rows, self.planes, rows, others)
             flags[rows] = tests.reliable & (tests.log_p > self.log_alpha)
             separated |= int.from_bytes(np.packbits(flags, bitorder="little").tobytes(), "little")
             if len(self.known) * (2 * len(self.rows) + 2000) > CACHE_BITS:
@@ -171,8 +201,14 @@ def _finds_outcome(scan: Scan, row: int, alpha: float, max_k: int) -> bool:
     outcome[:2] = scan.outcome
     tables = variables.tables(target)
     count_tables(outcome[None], target, tables[row : row + 1])
-    rows = _dependent(marginal_tests(tables, scan.data.n), scan.kept, alpha)
+    # Logistic regression needs two classes: the variable's commonest level, and the others.
+    levels = masks(own)[:, variables.bits]
+    commonest = levels[levels.sum(axis=1).argmax()]
+    adjustment = Adjustment(scan.adjustment.confounders, variables, commonest)
+    others = scan.kept & (np.arange(len(tables)) != row)
+    tests = adjustment.marginal(marginal_tests(tables, scan.data.n), others)
+    rows = _dependent(tests, scan.kept, alpha)
     planes = variables.planes(rows)
     planes[rows == row] = outcome
-    search = Search(rows, planes, target, alpha, max_k)
+    search = Search(rows, planes, target, alpha, max_k, adjustment)
     return row in search.rows_of(search.run())

@@ -4,18 +4,24 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
 
+from harness.association.adjustment import Adjustment, equilibrium_given
 from harness.association.classifier import Classifier
 from harness.association.discrete import Variables
 from harness.association.quality import EQUILIBRIUM, KEPT, STEPS, failed_steps
+from harness.association.risk import confounders_of
 from harness.errors import Unsuitable, listing
 from harness.model import Dataset, Markers
 from harness.model.names import pick
 from harness.stats.g_test import Tests
 
+from .columns import ScanColumns
+
+LEAST_OVERLAP = 0.5  # the outcome's summed variance given the covariates: two samples in doubt
 NOT_SNPS = "If the variables are not SNPs of an outbred population, set qc=false."
 
 
@@ -30,7 +36,8 @@ class Scan:
         self.variables = variables = Variables.of(data, self.snps)
         self.outcome = variables.classes(~group, group)
         self.tables = variables.tables(self.outcome)
-        self.notes = []
+        self.adjustment = Adjustment(confounders_of(data), variables, group)
+        self.notes = self._adjusted_for()
         if data.variant_names and data.phenotype_names:
             self.notes.append(f"Only variants were searched, not {listing(data.phenotype_names)}.")
         if variables.rounded:
@@ -40,7 +47,8 @@ class Scan:
             return
         if variables.recoded:
             raise Unsuitable(f"Not coded 0, 1 and 2: {listing(variables.recoded)}. {NOT_SNPS}")
-        self.steps = failed_steps(self.tables, sizes, data, **thresholds)
+        excused = partial(self._in_equilibrium, thresholds["hwe"], thresholds["hwe_samples"])
+        self.steps = failed_steps(self.tables, sizes, data, excused, **thresholds)
         self.kept = self.steps == KEPT
         if np.count_nonzero(self.steps == EQUILIBRIUM) > len(self.steps) / 2:
             raise Unsuitable(f"Most variables fail the Hardy-Weinberg test. {NOT_SNPS}")
@@ -62,11 +70,35 @@ class Scan:
             [pick(names, np.sort(rows)) for rows in sets],
             names,
             scores,
-            {"chi_square": tests.statistic, "df": tests.df, "minus_log10_p": evidence},
+            ScanColumns(self.data, tests, evidence, self.adjustment if self.snps else None),
             Classifier(self.data, sorted(sets[0]) if sets else ()),
             extras={"qc": self._counts, "removed": self._removed} if self.snps else {},
             notes=(*self.notes, *notes),
         )
+
+    def _adjusted_for(self) -> list[str]:
+        confounders, data = self.adjustment.confounders, self.data
+        if not confounders:
+            return []
+        if np.sum(confounders.risks * (1 - confounders.risks)) < LEAST_OVERLAP:
+            names = listing(data.covariate_names) or "sex"
+            raise Unsuitable(
+                f"Cases and controls differ completely in {names}, so the effect of a variant "
+                "cannot be told apart from that difference."
+            )
+        terms = [listing(data.covariate_names)] if len(confounders.design) > 1 else []
+        if len(confounders.design_with_sex) > len(confounders.design):
+            terms.append("sex on the X chromosome")
+        return [f"The tests are logistic regressions, adjusted for {', and for '.join(terms)}."]
+
+    def _in_equilibrium(self, level: float, samples: str, rows: np.ndarray) -> np.ndarray:
+        """Whether ancestry explains why these SNPs fail the Hardy-Weinberg test."""
+        design, group = self.adjustment.confounders.design, self.adjustment.outcome
+        if len(design) == 1:
+            return np.zeros(len(rows), bool)
+        classes = 2 if samples == "all" else 1
+        counts, among = self.tables[rows, :classes].sum(axis=1), group < classes
+        return equilibrium_given(design, self.variables, among, rows, counts) >= math.log(level)
 
     def _counts(self) -> dict[str, Any]:
         removed = np.bincount(self.steps[~self.kept] + 1, minlength=len(STEPS) + 1)

@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 
 from harness.association.classifier import Classifier
+from harness.association.risk import adjusted_area
 from harness.model import Dataset, Markers
 from harness.stats.delong import Area
 
@@ -25,6 +26,7 @@ def tie(
     data: Dataset,
     *,
     alpha: float,
+    family_alpha: float | str,
     max_k: int,
     criterion: str,
     most_removed: int,
@@ -35,7 +37,7 @@ def tie(
 ) -> Markers:
     deadline = perf_counter() + (np.inf if time_limit is None else time_limit)
     scan = Scan(data, **quality)
-    search, tests = outcome_search(scan, alpha, max_k)
+    search, tests = outcome_search(scan, alpha, family_alpha, max_k)
     if not (first := search.run()):
         return scan.markers([], tests)
 
@@ -106,8 +108,7 @@ def _predicts_as_well(data: Dataset, search: Search, first: int) -> Callable[[in
     """Unless the cross-validated AUC is significantly below the first boundary's, on its folds."""
 
     def area(members: int) -> Area:
-        assert data.group is not None
-        return Area.of(Classifier(data, sorted(search.rows_of(members))).out_of_fold, data.group)
+        return adjusted_area(Classifier(data, sorted(search.rows_of(members))).out_of_fold, data)
 
     reference = area(first)
 

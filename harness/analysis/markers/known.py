@@ -10,8 +10,10 @@ import numpy as np
 import pandas as pd
 
 from harness.analysis.markers.splits import Split, Tables, area_columns
+from harness.association.adjustment import Adjustment
 from harness.association.classifier import Classifier
 from harness.association.discrete import Variables
+from harness.association.risk import confounders_of
 from harness.errors import listing
 from harness.metrics.counts.markers import held_out_area
 from harness.model import Dataset, Markers
@@ -54,7 +56,11 @@ def _separations(
     assert data.group is not None
     given_names = members[:MOST_GIVEN]
     variables = Variables.of(data, data.snps)
-    planes = variables.planes(locate([*given_names, *known], variables.names, "variant"))
+    located = locate([*given_names, *known], variables.names, "variant")
+    planes, adjustment = (
+        variables.planes(located),
+        Adjustment(confounders_of(data), variables, data.group),
+    )
     levels, outcome = planes.any(axis=2).sum(axis=1), variables.classes(~data.group, data.group)
     rows = np.arange(len(given_names), len(planes))
     best, marginal = np.full(len(rows), -1.0), np.full(len(rows), np.nan)
@@ -64,6 +70,7 @@ def _separations(
         for given in combinations(range(len(given_names)), size):
             subset = np.array(given, np.int64)
             tests = conditional_tests(planes, levels, outcome, rows, subset)
+            tests = adjustment.conditional(tests, located, planes, rows, subset)
             p = np.where(tests.reliable, np.exp(tests.log_p), np.nan)
             marginal = p if size == 0 else marginal
             better = waiting & (p > best)

@@ -12,6 +12,8 @@ import pandas as pd
 
 from harness.analysis.calling import run_method
 from harness.association.classifier import Classifier
+from harness.association.risk import confounders_of
+from harness.association.sex import HAPLOID, on_chromosomes
 from harness.errors import Unsuitable
 from harness.metrics.counts.markers import held_out_area, predictor_of
 from harness.model import Dataset, Markers
@@ -56,19 +58,20 @@ def set_models(split: Split) -> Tables:
     """A model for each of the split's sets, tested against the first on the held-out samples."""
     sets, labels = split.markers.sets[:MOST_MODELS], split.test.group
     assert labels is not None
+    weights = confounders_of(split.test).weights
     selected = split.markers.selected
     row_of = dict(zip(selected, locate(selected, split.training.names, "marker")))
     rows, curves, areas = [], [], []
     for number, names in enumerate(sets, 1):
         classifier = Classifier(split.training, [row_of[name] for name in names])
         scores, fit = classifier(split.test), classifier.model.fit
-        areas.append(Area.of(scores, labels))
+        areas.append(Area.of(scores, labels, weights))
         p = areas[-1].compare(areas[0])[1] if number > 1 else np.nan
         rows.append(
             {"set": number, "variants": " ".join(names), **area_columns(areas[-1])}
             | {"p_against_first": p, "gamma": fit.gamma, "lambda": float(fit.penalty)}
         )
-        curves.append(curve_table(scores, labels, set=number))
+        curves.append(curve_table(scores, labels, weights, set=number))
     return {"models": pd.DataFrame(rows), "roc": pd.concat(curves)} if sets else {}
 
 
@@ -83,8 +86,9 @@ def repeated_splits(
     notes: list[str],
 ) -> Tables:
     """Each split's test AUC, and how often each variant is in any of a split's sets."""
-    if configured.plugin.built_in:
-        data = data.replace(positions=None, alleles=None)
+    if configured.plugin.built_in:  # send the workers only what changes the selection
+        positions = data.positions if on_chromosomes(data, HAPLOID).any() else None
+        data = data.replace(positions=positions, alleles=None)
     if data.n * len(data.names) * len(seeds) < CALLS_WORTH_WORKERS:
         map = serial_map
     tasks = [seeds[i : i + SPLITS_A_TASK] for i in range(0, len(seeds), SPLITS_A_TASK)]
@@ -100,6 +104,11 @@ def repeated_splits(
     auc = splits["auc"]
     spread = f" (mean of {auc.count():,} splits; SD {auc.std():.3f})" if auc.count() > 1 else ""
     notes.append(f"AUC on {first.test.n:,} held-out samples: {auc.mean():.3f}{spread}.")
+    if confounders_of(first.test):
+        notes.append(
+            "Each AUC weights cases and controls to be alike in their covariates, "
+            "so it shows what the markers add."
+        )
     if failed := auc.isna().sum():
         notes.append(f"The method could not run on {failed:,} splits; splits.csv says why.")
     return {"splits": splits, "stability": stability}
@@ -109,8 +118,10 @@ def area_columns(area: Area) -> dict[str, float]:
     return dict(zip(("auc", "lower95", "upper95"), (area.auc, *area.interval)))
 
 
-def curve_table(scores: np.ndarray, labels: np.ndarray, **keys: object) -> pd.DataFrame:
-    false, true = roc_curve(scores, labels)
+def curve_table(
+    scores: np.ndarray, labels: np.ndarray, weights: np.ndarray | None, **keys: object
+) -> pd.DataFrame:
+    false, true = roc_curve(scores, labels, weights)
     return pd.DataFrame({**keys, "false_positive_rate": false, "true_positive_rate": true})
 
 

@@ -16,6 +16,7 @@ from harness.analysis.markers.splits import (
     held_out,
 )
 from harness.association.classifier import Model
+from harness.association.risk import confounders_of
 from harness.errors import listing
 from harness.model import Dataset, Markers
 from harness.model.alleles import matched, values_of
@@ -47,7 +48,7 @@ class Cohorts:
 
     def scores(self, names: list[str], training: np.ndarray, labels: np.ndarray) -> np.ndarray:
         values = self.values[[self.rows[name] for name in names]]
-        return Model(values[:, training], labels[training]).scores(values)
+        return Model(values, labels, training).scores(values)
 
 
 def strangers(second: Dataset, first: Dataset, notes: list[str]) -> Dataset:
@@ -99,28 +100,38 @@ def validation_tables(
 
     rows, curves, differences = [], [], pd.DataFrame()
 
+    ours, theirs = confounders_of(data), confounders_of(second)
+    weights = {"second cohort": theirs.weights}
+    training = np.append(ours.matched, np.zeros(second.n, bool))
+
     def test(model: str, used: list[str], scores: np.ndarray, on: str, mask: np.ndarray) -> Area:
-        area = Area.of(scores[mask], cases[mask])
+        area = Area.of(scores[mask], cases[mask], weights.get(on))
         rows.append({"model": model, "tested_on": on, **area_columns(area)})
         rows[-1] |= {"p_against_all": np.nan, "variants": " ".join(used)}
-        curves.append(curve_table(scores[mask], cases[mask], model=model, tested_on=on))
+        curves.append(
+            curve_table(scores[mask], cases[mask], weights.get(on), model=model, tested_on=on)
+        )
         return area
 
     if split and (own := cohorts.usable(split.markers)):
         held = np.append(split.held, np.zeros(second.n, bool))
-        scores = cohorts.scores(own, ~new & ~held, cases)
+        chosen = ~new & ~held
+        chosen[np.flatnonzero(chosen)] = confounders_of(split.training).matched
+        scores = cohorts.scores(own, chosen, cases)
+        weights["held-out samples"] = confounders_of(split.test).weights
         test("first split", own, scores, "held-out samples", held)
-        test("first split", own, scores, "second cohort's controls", np.where(cases, held, new))
-        test("first split", own, scores, "second cohort's cases", np.where(cases, new, held))
+        if not (ours or theirs):  # two cohorts' covariates cannot be balanced against each other
+            test("first split", own, scores, "second cohort's controls", np.where(cases, held, new))
+            test("first split", own, scores, "second cohort's cases", np.where(cases, new, held))
         test("first split", own, scores, "second cohort", new)
         differences = _differences(cohorts, own, held, np.random.default_rng(seed))
-    whole = test("all samples", final, cohorts.scores(final, ~new, cases), "second cohort", new)
+    whole = test("all samples", final, cohorts.scores(final, training, cases), "second cohort", new)
     low, high = whole.interval
     notes.append(f"AUC in the second cohort: {whole.auc:.3f} ({low:.3f} to {high:.3f}).")
     if stability is not None:
         often = set(stability["variant"][stability["selected"] > STABLE])
         if 0 < len(stable := [name for name in final if name in often]) < len(final):
-            scores = cohorts.scores(stable, ~new, cases)
+            scores = cohorts.scores(stable, training, cases)
             area = test("stable variants", stable, scores, "second cohort", new)
             rows[-1]["p_against_all"] = area.compare(whole)[1]
     return {

@@ -7,6 +7,7 @@ from collections.abc import Callable
 import numpy as np
 
 from harness.association.classifier import Classifier
+from harness.association.risk import adjusted_area
 from harness.errors import InputError
 from harness.metrics.markers import Counts
 from harness.metrics.tally import Tally
@@ -56,12 +57,11 @@ def predictor_of(markers: Markers, training: Dataset) -> Callable[[Dataset], np.
 
 
 def held_out_area(predictor: Callable[[Dataset], np.ndarray], test: Dataset) -> Area:
-    """The predictor is not shown the outcome."""
-    assert test.group is not None
+    """The predictor is not shown the outcome, and earns nothing for what covariates explain."""
     scores = np.asarray(predictor(test.replace(group=None)), float)
     if scores.shape != (test.n,) or np.isnan(scores).any():
         raise InputError(f"A predictor must return a number for each of the {test.n:,} samples.")
-    return Area.of(scores, test.group)
+    return adjusted_area(scores, test)
 
 
 def _ranking(markers: Markers, causal: set[str]) -> tuple[np.ndarray, np.ndarray]:
