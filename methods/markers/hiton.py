@@ -40,7 +40,8 @@ def hiton(
     search, tests = outcome_search(scan, alpha, family_alpha, max_k)
     rows = search.rows_of(search.run())
     if symmetric:
-        rows = [row for row in rows if _finds_outcome(scan, row, alpha, max_k)]
+        level = _admission(tests, scan, alpha, family_alpha)
+        rows = [row for row in rows if _finds_outcome(scan, tests, row, level, alpha, max_k)]
     return scan.markers([rows] if rows else [], tests)
 
 
@@ -48,15 +49,13 @@ def outcome_search(
     scan: Scan, alpha: float, family_alpha: float | str, max_k: int
 ) -> tuple[Search, Tests]:
     tests = scan.adjustment.marginal(marginal_tests(scan.tables, scan.data.n), scan.kept)
-    level, count = alpha, int(np.sum(scan.kept & tests.reliable & (tests.df > 0)))
-    if not isinstance(family_alpha, str):
-        level = min(alpha, family_alpha / max(count, 1))
+    level = _admission(tests, scan, alpha, family_alpha)
     rows = _dependent(tests, scan.kept, level)
     if level < alpha and not len(rows):
         scan.notes.append(
-            f"No variable reaches p = {level:.2g}, which is family_alpha={family_alpha:g} divided "
-            f"among {count:,} tests. With family_alpha=none, weaker ones are searched too, and "
-            "some are then selected by chance."
+            f"No variable reaches p = {level:.2g}, which is family_alpha={family_alpha} divided by "
+            "the number of tests. With family_alpha=none, weaker ones are searched too, and some "
+            "are then selected by chance."
         )
     planes = scan.variables.planes(rows)
     search = Search(rows, planes, scan.outcome, alpha, max_k, scan.adjustment)
@@ -187,27 +186,35 @@ def as_set(candidates: Iterable[int]) -> int:
     return members
 
 
+def _admission(tests: Tests, scan: Scan, alpha: float, family_alpha: float | str) -> float:
+    """The p-value that makes a variable a candidate."""
+    count = int(np.sum(scan.kept & tests.reliable & (tests.df > 0)))
+    return alpha if isinstance(family_alpha, str) else min(alpha, family_alpha / max(count, 1))
+
+
 def _dependent(tests: Tests, eligible: np.ndarray, alpha: float) -> np.ndarray:
     dependent = (tests.log_p <= math.log(alpha)) & tests.reliable & eligible
     return ranked(tests, np.flatnonzero(dependent))
 
 
-def _finds_outcome(scan: Scan, row: int, alpha: float, max_k: int) -> bool:
+def _finds_outcome(
+    scan: Scan, scanned: Tests, row: int, level: float, alpha: float, max_k: int
+) -> bool:
     """Whether a search around this variable finds the outcome, which takes its row."""
     variables = scan.variables
     own = variables.planes(np.array([row]))[0]
     target = own[own.any(axis=1)]
     outcome = np.zeros_like(own)
     outcome[:2] = scan.outcome
-    tables = variables.tables(target)
-    count_tables(outcome[None], target, tables[row : row + 1])
-    # Logistic regression needs two classes: the variable's commonest level, and the others.
-    levels = masks(own)[:, variables.bits]
-    commonest = levels[levels.sum(axis=1).argmax()]
-    adjustment = Adjustment(scan.adjustment.confounders, variables, commonest)
-    others = scan.kept & (np.arange(len(tables)) != row)
-    tests = adjustment.marginal(marginal_tests(tables, scan.data.n), others)
-    rows = _dependent(tests, scan.kept, alpha)
+    # Logistic regression needs two classes, so the levels are cut as near the middle as they allow.
+    up_to = np.logical_or.accumulate(masks(own)[:, variables.bits])
+    lower = up_to[abs(up_to.mean(axis=1) - 0.5).argmin()]
+    adjustment = Adjustment(scan.adjustment.confounders, variables, lower)
+    others = scan.kept & (np.arange(len(scan.kept)) != row)
+    tests = adjustment.marginal(marginal_tests(variables.tables(target), scan.data.n), others)
+    for around_variable, around_outcome in zip(tests, scanned):
+        around_variable[row] = around_outcome[row]
+    rows = _dependent(tests, scan.kept, level)
     planes = variables.planes(rows)
     planes[rows == row] = outcome
     search = Search(rows, planes, target, alpha, max_k, adjustment)

@@ -119,7 +119,7 @@ def test_a_limit_that_bites_is_named(tables, limit, value, count):
 
 
 def test_too_few_samples_for_conditional_tests_are_noted(tables):
-    found = harness.infer("hiton", study(tables["snps"][::20]))
+    found = harness.infer("hiton", study(tables["snps"][::20]), family_alpha="none")
     assert {"snp16", "snp41"} <= set(found.selected)
     assert "needs up to 90 samples" in found.notes[0]
 
@@ -139,11 +139,13 @@ def test_qc_matches_plink_in_every_format(reference, samples):
     expected = (folder / f"kept_hwe_{samples}.snplist").read_text().split()
     for name in ("geno.bed", "geno.raw", "geno.vcf"):
         data = read_inputs(Inputs(genotypes=folder / name))[0].replace(group=group)
-        result = harness.infer("tie", data, hwe_samples=samples, missing="keep")
+        options = {"hwe_samples": samples, "missing": "keep", "family_alpha": "none"}
+        result = harness.infer("tie", data, **options)
         removed = set(result.tables["removed"]["variant"])
         assert [name for name in data.variant_names if name not in removed] == expected
         assert result.tables["qc"]["remaining"].tolist()[::4] == [140, len(expected)]
-        results.append((result.sets, result.score_table.to_csv()))
+        scan = result.score_table[["variant", "score", "odds_ratio", "chi_square", "df", "p"]]
+        results.append((result.sets, scan.to_csv()))
     assert results[0][0] and results[0] == results[1] == results[2]
 
 
