@@ -93,11 +93,14 @@ class Regression:
         self.design, self.outcome = variables.by_bit(design), variables.by_bit(outcome)
         self.everyone = variables.classes(np.ones(len(outcome), bool))[0]
         self.null = fit(self.design, self.outcome, masks(self.everyone), 0 * self.design[0])
+        self.latest: tuple[np.ndarray, Scores] | None = None  # the odds ratios repeat the scan
 
     def scan(self, rows: np.ndarray) -> Scores:
-        chunks = self.variables.chunks(rows)
-        parts = [score_tests(planes, self.null, self.everyone) for _, planes in chunks]
-        return Scores(*map(np.concatenate, zip(*parts)))
+        if self.latest is None or not np.array_equal(self.latest[0], rows):
+            chunks = self.variables.chunks(rows)
+            parts = [score_tests(planes, self.null, self.everyone) for _, planes in chunks]
+            self.latest = rows, Scores(*map(np.concatenate, zip(*parts)))
+        return Scores(*map(np.copy, self.latest[1]))
 
     def given(self, planes: np.ndarray, others: np.ndarray) -> Scores:
         """The tests of these variables with the others, as factors, in the model."""

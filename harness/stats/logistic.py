@@ -14,6 +14,8 @@ MOST_STEPS, LONGEST_STEP = 40, 5.0  # the latter in any sample's log odds
 SETTLED = 1e-5  # the deviance that a further step would gain
 SUREST = 30.0  # log odds
 EXPLAINED = 2e-5  # what is left of a column that earlier ones determine, in single precision
+# Each byte's bits as eight floats, which are copied two at a time.
+OCTET_FLAGS = (np.arange(256)[:, None] >> np.arange(8) & 1).astype(np.float32).view(np.uint64)
 
 
 class Fit(NamedTuple):
@@ -136,18 +138,19 @@ def log_chi2_tails(statistics: np.ndarray, df: np.ndarray) -> np.ndarray:
 def level_sums(planes: np.ndarray, columns: np.ndarray) -> np.ndarray:
     """By variable, level after the first, and row of `columns`: the sum over those samples."""
     count, levels, words = planes.shape
-    halves = planes.reshape(count * levels, words).view(np.uint32)
+    octets = planes.reshape(count * levels, words).view(np.uint8)
     flags = np.empty((levels - 1, 64 * words), np.float32)
-    masks = np.empty(32, np.uint32)
-    for bit in range(32):
-        masks[bit] = 1 << bit
+    pairs = flags.view(np.uint64)
     sums = np.empty((count, levels - 1, len(columns)))
     for row in range(count):
         for level in range(levels - 1):
-            for half in range(2 * words):
-                bits, first = halves[row * levels + level + 1, half], np.uint64(32 * half)
-                for bit in range(len(masks)):
-                    flags[level, first + np.uint64(bit)] = np.uint32(bits & masks[bit]) != 0
+            for byte in range(8 * words):
+                octet, first = (
+                    octets[np.uint64(row * levels + level + 1), byte],
+                    np.uint64(4 * byte),
+                )
+                for pair in range(4):
+                    pairs[level, first + np.uint64(pair)] = OCTET_FLAGS[octet, pair]
         for column in range(len(columns)):
             for level in range(levels - 1):
                 total = np.float32(0)

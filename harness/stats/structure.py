@@ -62,7 +62,7 @@ def components(genotypes: np.ndarray, unlinked: np.ndarray, count: int | None) -
     n = genotypes.shape[1]
     products = np.zeros((n, n), np.float32)
     used, allowed = np.zeros(len(genotypes), bool), np.ones(len(genotypes), bool)
-    wanted, restored = unlinked, False
+    wanted, restored = unlinked, bool(unlinked.mean() > 0.95)  # too few to be worth restoring
     for _ in range(MOST_ROUNDS):
         products += _products(genotypes, wanted & ~used) - _products(genotypes, used & ~wanted)
         used, variants = wanted, np.flatnonzero(wanted)
