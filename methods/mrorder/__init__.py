@@ -1,6 +1,9 @@
-"""`mrorder`: average over causal orders and parents, with each gene's inherited part as a witness.
+"""`mrorder`: one model of hidden factors, regulators' activities and edges, sampled by MCMC.
 
-links.py lays out the model and priors.py learns its rates; sampler.py runs the chain.
+study.py and links.py lay out the columns, and sampler.py runs a chain over them. Within a chain,
+sweep.py redraws the edges, chain.py the hidden values, and factors.py and stars.py decide which
+hidden causes there are. attribution.py asks which gene each belongs to. posterior.py pools the
+chains, and network.py turns the result into calls and tables.
 """
 
 import numpy as np
@@ -9,13 +12,12 @@ from harness.errors import Unsuitable, listing
 from harness.model import Dataset, Network
 from harness.model.names import pick
 
-from .links import Links, links_of
 from .network import network_of
-from .sampler import sample
+from .outliers import outlying_samples
+from .posterior import pooled
+from .sampler import Draws, sample
+from .study import study_of
 
-OUTLYING = 9  # median absolute deviations, or six standard deviations of normal data
-FEW_OUTLIERS = 10  # more may be a skewed tail, unless a gap sets them apart
-GAP = 1.5  # as a ratio of successive distances from the median
 STRAY_LINKS, STRAY_SHARE = 3, 0.05  # split links from genes without a cis effect that are chance
 UNORDERED = (
     "Variants act on their genes' targets without changing the genes' own levels, so no causal "
@@ -27,57 +29,41 @@ def mrorder(
     data: Dataset,
     rng: np.random.Generator,
     *,
+    fdr: float,
     instruments: bool,
     order: str,
     chains: int,
     sweeps: int,
 ) -> Network:
     notes = []
-    if (outlying := _outlying(data.phenotypes.T)).any():
+    if (outlying := outlying_samples(data.phenotypes.T)).any():
         names = listing(pick(data.sample_names, np.flatnonzero(outlying)))
         notes.append(
             f"Left out {outlying.sum():,} samples that are extreme in most genes: {names}."
         )
         data = data.take(~outlying)
-    links, source = links_of(data if instruments else data.replace(instruments=None))
-    if order == "never" and not links.splits:
-        raise Unsuitable("mrorder needs instruments to do without an order.")
+    study = study_of(data if instruments else data.replace(instruments=None))
+    if order == "never":
+        if not study.links.splits:
+            raise Unsuitable("mrorder needs instruments to do without an order.")
+        study = study.without_order()
 
-    ordered = order != "never"
-    belief = sample(links, rng, sweeps, ordered)
-    if order == "auto" and _levels_mislead(links, belief):
-        ordered = False
-        belief = sample(links, rng, sweeps, ordered)
+    first = sample(study, rng, sweeps)
+    if order == "auto" and _levels_mislead(first):
+        study = study.without_order()
+        first = sample(study, rng, sweeps)
         notes.append(UNORDERED)
-    for _ in range(chains - 1):
-        belief += sample(links, rng, sweeps, ordered)
-    belief /= chains
-    return network_of(data, links, source, belief, ordered, tuple(notes))
+    posterior = pooled(first, (sample(study, rng, sweeps) for _ in range(chains - 1)))
+    return network_of(data, posterior, fdr, tuple(notes))
 
 
-def _outlying(genes: np.ndarray) -> np.ndarray:
-    """Samples that are extreme in most genes. Ranks would leave these a false correlation.
+def _levels_mislead(draws: Draws) -> bool:
+    """Do the variants of many genes without a cis effect reach those genes' targets?
 
-    A skewed tail stays: cutting off its joint extremes would itself make the genes correlate.
+    A regulator with few targets gets no hidden activity. If its level says little of what it does,
+    the order that fits best puts it after its targets.
     """
-    distance = abs(genes - np.median(genes, axis=1, keepdims=True))
-    usual = np.median(distance, axis=1, keepdims=True)
-    limit = np.where(usual > 0, OUTLYING * usual, np.inf)
-    outlying = (distance > limit).mean(axis=0) > 0.5
-    if outlying.sum() <= FEW_OUTLIERS:
-        return outlying
-    ranked = np.sort(distance, axis=1)
-    apart = ranked[:, 1:] > np.maximum(limit, GAP * ranked[:, :-1])
-    nearest = ranked[:, 1:].min(axis=1, keepdims=True, where=apart, initial=np.inf)
-    return (distance >= nearest).mean(axis=0) > 0.5
-
-
-def _levels_mislead(links: Links, belief: np.ndarray) -> bool:
-    """Do the variants of genes without a cis effect reach those genes' targets?
-
-    Then a measured level is a poor stand-in for what a gene does. Its targets predict each other
-    better than it predicts them, and the order that fits best puts the regulators last.
-    """
+    links, belief = draws.chain.links, draws.belief[: draws.chain.links.genes]
     silent = slice(links.anchors, links.splits)
-    plain, split = belief[:, silent].sum(), belief[:, links.genes :][:, silent].sum()
+    plain, split = belief[:, silent].sum(), belief[:, links.nodes :][:, silent].sum()
     return bool(split > STRAY_LINKS + STRAY_SHARE * (plain + split))

@@ -1,7 +1,7 @@
-"""Move genes through the causal order, with their shortlisted links summed out.
+"""Move nodes through the causal order, with their shortlisted links summed out.
 
-The order is that of the genes' places in (0, 1). A gene's move matters only where it passes a
-neighbour: a gene on its shortlist, or one that has it on theirs.
+The order is that of the nodes' places in (0, 1). A node's move matters only where it passes a
+neighbour: a node on its shortlist, or one that has it on theirs.
 """
 
 import numpy as np
@@ -10,7 +10,7 @@ from harness.stats.jit import kernel
 
 from .elementary import exp
 from .families import Families, draw_family
-from .links import Links, regulator
+from .links import Links, source_of
 
 PASSES = 16
 OTHER, TARGET, BIT = range(3)  # a crossing: passing OTHER flips BIT among TARGET's allowed links
@@ -18,7 +18,7 @@ FIXED = 0  # the BIT of a parent that is not shortlisted, and so cannot be passe
 
 
 @kernel
-def move_genes(
+def move_nodes(
     links: Links,
     families: Families,
     rng: np.random.Generator,
@@ -26,14 +26,14 @@ def move_genes(
     parents: np.ndarray,
     belief: np.ndarray,
 ) -> None:
-    """Move every gene several times, then draw parents. Sets the shortlisted links' `belief`."""
-    genes, sums = links.genes, families.sums
+    """Move every node several times, then draw parents. Sets the shortlisted links' `belief`."""
+    nodes, sums = links.nodes, families.sums
     starts, crossings, allowed = _crossings(links, families, places, parents)
     chances = np.zeros(families.shortlist.shape)
     gaps, widths = np.empty(len(crossings) + 1), np.empty(len(crossings) + 1)
     for _ in range(PASSES):
-        for gene in range(genes):
-            first, last = starts[gene], starts[gene + 1]
+        for node in range(nodes):
+            first, last = starts[node], starts[node + 1]
             for i in range(first + 1, last):
                 j = i
                 while j > first and places[crossings[j - 1, OTHER]] > places[crossings[j, OTHER]]:
@@ -43,7 +43,7 @@ def move_genes(
                     j -= 1
             # Go back as far as possible, and then weigh each gap between neighbours in turn.
             low = first
-            while low < last and places[crossings[low, OTHER]] < places[gene]:
+            while low < last and places[crossings[low, OTHER]] < places[node]:
                 low += 1
             while low > first and crossings[low - 1, BIT] != FIXED:
                 low -= 1
@@ -66,46 +66,46 @@ def move_genes(
             for i in range(low, high + 1):
                 total += widths[i] * exp(min(gaps[i] - top, 0.0))
                 gaps[i] = total
-            ticket = rng.random() * total
-            while high > low and gaps[high - 1] > ticket:
+            draw = rng.random() * total
+            while high > low and gaps[high - 1] > draw:
                 high -= 1
                 allowed[crossings[high, TARGET]] ^= crossings[high, BIT]
             start = places[crossings[high - 1, OTHER]] if high > first else 0.0
-            places[gene] = start + widths[high] * (0.001 + 0.998 * rng.random())
-        for gene in range(genes):
-            mask = allowed[gene]
-            for bit in range(families.sizes[gene]):
+            places[node] = start + widths[high] * (0.001 + 0.998 * rng.random())
+        for node in range(nodes):
+            mask = allowed[node]
+            for bit in range(families.sizes[node]):
                 if mask >> bit & 1:
-                    chances[gene, bit] += 1 - exp(sums[gene, mask ^ (1 << bit)] - sums[gene, mask])
-    for gene in range(genes):
-        for bit in range(families.sizes[gene]):
-            belief[gene, families.shortlist[gene, bit]] = chances[gene, bit] / PASSES
-        draw_family(families, rng, gene, allowed[gene], parents[gene])
+                    chances[node, bit] += 1 - exp(sums[node, mask ^ (1 << bit)] - sums[node, mask])
+    for node in range(nodes):
+        for bit in range(families.sizes[node]):
+            belief[node, families.shortlist[node, bit]] = chances[node, bit] / PASSES
+        draw_family(families, rng, node, allowed[node], parents[node])
 
 
 @kernel
 def _crossings(
     links: Links, families: Families, places: np.ndarray, parents: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Where each gene's crossings start; the crossings; and each gene's allowed links."""
-    genes = links.genes
-    ends, allowed = np.zeros(genes + 1, np.int64), np.zeros(genes, np.int64)
+    """Where each node's crossings start; the crossings; and each node's allowed links."""
+    nodes = links.nodes
+    ends, allowed = np.zeros(nodes + 1, np.int64), np.zeros(nodes, np.int64)
     crossings = np.empty((2 * (families.shortlist.size + parents.size), 3), np.int64)
-    for filling in range(2):  # count first, and then fill each gene's range from its end
-        for target in range(genes):
+    for filling in range(2):  # count first, and then fill each node's range from its end
+        for target in range(nodes):
             size = families.sizes[target]
             for i in range(size + parents.shape[1]):
                 link = families.shortlist[target, i] if i < size else parents[target, i - size]
-                source, bit = regulator(links, link), 1 << i if i < size else FIXED
+                source, bit = source_of(links, link), 1 << i if i < size else FIXED
                 if source < 0 or places[source] < places[target]:
                     allowed[target] |= bit
                 for side in range(2 if source >= 0 else 0):
-                    gene, other = (source, target) if side else (target, source)
-                    ends[gene] += -1 if filling else 1
+                    node, other = (source, target) if side else (target, source)
+                    ends[node] += -1 if filling else 1
                     if filling:
-                        row = ends[gene]
+                        row = ends[node]
                         crossings[row, OTHER], crossings[row, TARGET] = other, target
                         crossings[row, BIT] = bit
-        for gene in range(0 if filling else genes):
-            ends[gene + 1] += ends[gene]
+        for node in range(0 if filling else nodes):
+            ends[node + 1] += ends[node]
     return ends, crossings, allowed

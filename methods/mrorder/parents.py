@@ -1,6 +1,6 @@
-"""Redraw one gene's parents among all the links, with the order held still.
+"""Redraw one node's parents among all the links, with the order held still.
 
-The gene has a fixed number of slots, each empty or holding a link. A slot is drawn given the rest.
+The node has a fixed number of slots, each empty or holding a link. A slot is drawn given the rest.
 """
 
 import math
@@ -11,33 +11,47 @@ import numpy as np
 from harness.stats.jit import kernel, vector_kernel
 
 from .elementary import exp, f32, log
-from .links import ALIASED, Links, is_split, regulator
+from .links import ALIASED, Links, is_split, source_of
 from .priors import FORBIDDEN, note_effect
+from .state import EMPTY, State
 
 FLOOR = f32(ALIASED)
-# Without an order, a link's log likelihood counts up to this much, plus this many times that of
-# its regulator's inherited part alone.
-UNVOUCHED, VOUCHED = f32(3), f32(2)
+# Without an order, the log likelihood of a gene's link is capped at this allowance plus this
+# multiple of the log likelihood of its cis-predicted expression alone.
+CAP_ALLOWANCE, CAP_MULTIPLE = f32(3), f32(2)
 
 
-class Scratch(NamedTuple):
+class Regression(NamedTuple):
+    """One node's regression on its parents, and what each further link would add to it."""
+
+    weight: float  # the log likelihood is -weight times the log of the residual sum of squares
+    prior: np.ndarray  # each link's log weight before its fit
     rows: np.ndarray  # the parents' columns, made orthogonal, against every link
-    covariance: np.ndarray  # of each link with the gene, given the parents
-    variance: np.ndarray
-    overlap: np.ndarray  # of each regulator with its inherited part, given the parents
-    late: np.ndarray  # whether each link's regulator comes after the gene
+    covariance: np.ndarray  # of each link with the node, given the parents
+    variance: np.ndarray  # of each link, given the parents
+    overlap: np.ndarray  # of each gene with its cis prediction, given the parents
+    start: np.ndarray  # `variance` and `overlap` without any parents
+    late: np.ndarray  # whether each link's source comes after the node
     wanted: np.ndarray  # the chances of the best links that the order forbids
     chances: np.ndarray  # of each link, for an empty slot and for a full one; "none" is last
 
 
 @kernel
-def new_scratch(links: Links, slots: int) -> Scratch:
-    size = len(links.correlation)
-    return Scratch(
+def new_regression(links: Links, slots: int, weight: float) -> Regression:
+    size = len(links.covariance)
+    start = np.empty((2, size), np.float32)
+    for link in range(size):
+        start[0, link] = links.covariance[link, link]
+    for gene in range(links.splits):
+        start[1, gene] = links.covariance[gene, links.nodes + gene]
+    return Regression(
+        weight,
+        np.empty(size, np.float32),
         np.empty((2 * slots, size), np.float32),
         np.empty(size, np.float32),
         np.empty(size, np.float32),
         np.empty(links.splits, np.float32),
+        start,
         np.empty(size, np.bool_),
         np.empty(size, np.float32),
         np.empty((2, size + 1), np.float32),
@@ -46,123 +60,108 @@ def new_scratch(links: Links, slots: int) -> Scratch:
 
 @kernel
 def redraw_parents(
-    links: Links,
-    scratch: Scratch,
-    rng: np.random.Generator,
-    gene: int,
-    slots: np.ndarray,
-    places: np.ndarray,
-    ordered: bool,
-    prior: np.ndarray,
-    weight: float,
-    belief: np.ndarray,
-    effects: np.ndarray,
+    links: Links, state: State, fit: Regression, rng: np.random.Generator, node: int
 ) -> None:
-    """Add each link's chance to `belief`, and the parents' sizes to `effects`."""
-    none = len(prior)
+    """Also adds each link's chance to `state.latest`, and the parents' sizes to `state.effects`."""
+    slots, places, latest = state.parents[node], state.places, state.latest[node]
+    none = len(latest)
     for link in range(none):
-        source = regulator(links, link)
-        scratch.late[link] = ordered and source >= 0 and places[source] > places[gene]
-        scratch.wanted[link] = 0
+        source = source_of(links, link)
+        fit.late[link] = links.ordered and source >= 0 and places[source] > places[node]
+        fit.wanted[link] = 0
     for slot in range(1, len(slots)):
         other = int(rng.random() * (slot + 1))
         slots[slot], slots[other] = slots[other], slots[slot]
     current = False  # whether the chances of an empty slot still hold
     for slot in range(len(slots)):
-        held, slots[slot] = slots[slot], -1
-        chances = scratch.chances[int(held >= 0)]
+        held, slots[slot] = slots[slot], EMPTY
+        chances = fit.chances[int(held >= 0)]
         if held >= 0 or not current:
-            _fit_links(links, scratch, gene, slots, prior, weight, ordered, chances)
+            _fit_links(links, fit, node, slots, chances)
             if held >= 0:
-                note_effect(effects, math.sqrt(max(2 * (chances[held] - prior[held]), 0)))
-            _normalise(scratch.late, slots, chances, scratch.wanted)
+                note_effect(state.effects, math.sqrt(max(2 * (chances[held] - fit.prior[held]), 0)))
+            _normalise(fit.late, slots, chances, fit.wanted)
         for link in range(none):
-            belief[link] += chances[link]
-        ticket = rng.random() - chances[none]
-        for link in range(none if ticket > 0 else 0):
+            latest[link] += chances[link]
+        draw = rng.random() - chances[none]
+        for link in range(none if draw > 0 else 0):
             if chances[link] > 0:
                 slots[slot] = link
-                ticket -= chances[link]
-                if ticket <= 0:
+                draw -= chances[link]
+                if draw <= 0:
                     break
         current = (current or held < 0) and slots[slot] == held
 
 
 @vector_kernel
 def _fit_links(
-    links: Links,
-    scratch: Scratch,
-    gene: int,
-    slots: np.ndarray,
-    prior: np.ndarray,
-    weight: float,
-    ordered: bool,
-    out: np.ndarray,
+    links: Links, fit: Regression, node: int, slots: np.ndarray, out: np.ndarray
 ) -> None:
     """The log posterior odds of adding each link to those in `slots`."""
-    correlation, genes = links.correlation, links.genes
-    covariance, variance, overlap = scratch.covariance, scratch.variance, scratch.overlap
-    size = len(prior)
+    covariance, variance, overlap, prior = fit.covariance, fit.variance, fit.overlap, fit.prior
+    nodes, size, weight = links.nodes, len(prior), f32(fit.weight)
     for link in range(size):
-        covariance[link], variance[link] = correlation[gene, link], 1
-    for a in range(len(overlap)):
-        overlap[a] = links.fits[a]
+        covariance[link], variance[link] = links.covariance[node, link], fit.start[0, link]
+    for gene in range(len(overlap)):
+        overlap[gene] = fit.start[1, gene]
     rank = 0
     for parent in slots:
         if is_split(links, parent):
-            rank = _project(links, scratch, gene, parent - genes, rank)
+            rank = _project(links, fit, node, parent - nodes, rank)
         if parent >= 0:
-            rank = _project(links, scratch, gene, parent, rank)
+            rank = _project(links, fit, node, parent, rank)
 
-    left = f32(1) / max(variance[gene], FLOOR)
-    inherited, spread = covariance[genes:], variance[genes:]
+    rss = max(variance[node], FLOOR)
+    for link in range(size):  # for now, `out` holds the sum of squares that a link explains
+        explained = covariance[link] * covariance[link] / variance[link]
+        out[link] = explained if variance[link] > FLOOR else f32(0)
+    cis_covariance, cis_variance, split = covariance[nodes:], variance[nodes:], out[nodes:]
+    allowance = f32(1) if links.ordered else CAP_ALLOWANCE * rss / weight
+    for gene in range(len(overlap)):
+        slope = overlap[gene] / max(variance[gene], FLOOR)
+        c = cis_covariance[gene] - slope * covariance[gene]
+        d = cis_variance[gene] - slope * overlap[gene]
+        cap = allowance + CAP_MULTIPLE * split[gene]
+        split[gene] = min(out[gene] + (c * c / d if d > FLOOR else f32(0)), cap)
+        out[gene] = min(out[gene], cap)
+    for gene in range(len(overlap), 0 if links.ordered else links.genes):
+        out[gene] = 0
+    inverse = f32(1) / rss
     for link in range(size):
-        gain = covariance[link] * covariance[link] / variance[link]
-        out[link] = gain if variance[link] > FLOOR else f32(0)
-    split = out[genes:]
-    for a in range(len(overlap)):
-        slope = overlap[a] / max(variance[a], FLOOR)
-        c, d = inherited[a] - slope * covariance[a], spread[a] - slope * overlap[a]
-        limit = f32(1) if ordered else VOUCHED * split[a] + UNVOUCHED / (f32(weight) * left)
-        split[a] = min(out[a] + (c * c / d if d > FLOOR else f32(0)), limit)
-        out[a] = min(out[a], limit)
-    for a in range(len(overlap), 0 if ordered else genes):
-        out[a] = 0
-    for link in range(size):
-        out[link] = prior[link] - f32(weight) * log(max(f32(1) - out[link] * left, FLOOR))
+        out[link] = prior[link] - weight * log(max(f32(1) - out[link] * inverse, FLOOR))
     for parent in slots:
         if parent >= 0:
             out[parent] = FORBIDDEN
-            source = regulator(links, parent)
+            source = source_of(links, parent)
             if source >= 0:
                 out[source] = FORBIDDEN
                 if source < links.splits:
-                    out[genes + source] = FORBIDDEN
+                    out[nodes + source] = FORBIDDEN
                 if source < links.anchors:
-                    out[genes + links.splits + source] = FORBIDDEN
+                    out[nodes + links.splits + source] = FORBIDDEN
 
 
 @vector_kernel
-def _project(links: Links, scratch: Scratch, gene: int, column: int, rank: int) -> int:
+def _project(links: Links, fit: Regression, node: int, column: int, rank: int) -> int:
     """Take one more column out of all the others. Returns the new rank."""
-    covariance, variance, overlap = scratch.covariance, scratch.variance, scratch.overlap
+    covariance, variance, overlap = fit.covariance, fit.variance, fit.overlap
     if variance[column] <= FLOOR:
         return rank
-    row, whole = scratch.rows[rank], links.correlation[column]
+    row, whole = fit.rows[rank], links.covariance[column]
     scale = f32(1 / math.sqrt(variance[column]))
     for link in range(len(row)):
         row[link] = whole[link] * scale
     for i in range(rank):
-        earlier = scratch.rows[i]
+        earlier = fit.rows[i]
         factor = earlier[column] * scale
         for link in range(len(row)):
             row[link] -= factor * earlier[link]
-    slope, inherited = row[gene], row[links.genes :]
+    slope, predicted = row[node], row[links.nodes :]
     for link in range(len(row)):
         covariance[link] -= slope * row[link]
         variance[link] -= row[link] * row[link]
-    for a in range(len(overlap)):
-        overlap[a] -= row[a] * inherited[a]
+    for gene in range(len(overlap)):
+        overlap[gene] -= row[gene] * predicted[gene]
     return rank + 1
 
 

@@ -13,6 +13,7 @@ from harness.stats.jit import inline_kernel, kernel, lean_kernel
 
 from .elementary import f32, log
 from .links import Links
+from .state import State
 
 FORBIDDEN = -1e30  # as log odds
 
@@ -26,16 +27,17 @@ CIS = (4.0, 1.0)  # the odds that a listed variant acts on its gene
 TRANS, UNLISTED = (0.002, 250.0), (1.0, 0.5)  # that another does, with and without instruments
 SMALL_EFFECT = (0.05, 0.5)  # the variance of a standardised slope
 
-FIRM = 15.0  # the strength at which an inherited part can be held to a full test
+FIRM = 15.0  # the strength at which a cis effect can be held to a full test
 PRESUMED = 10.0  # how much likelier confounding is made where there are no other pairs to ask
 CONFOUNDED_EDGE = 0.6  # the odds of an edge between two genes that are also confounded
+HERITABLE = 0.5  # the odds that an activity has a variant, as at a trans hotspot
 CLEAR_Z = 3.0  # a link this clear shows how large the effects are
 
 
 class Census(NamedTuple):
     """Expected counts of links."""
 
-    joined: np.ndarray  # [target, regulator], over all kinds
+    joined: np.ndarray  # [target, source] among the genes, over all kinds
     targets: np.ndarray  # of each link; for a variant, those that do not list it
     reach: np.ndarray  # of each regulator, over all kinds
     total: float
@@ -63,10 +65,11 @@ def note_effect(effects: np.ndarray, z: float) -> None:
 
 
 @kernel
-def take_census(links: Links, belief: np.ndarray, effects: np.ndarray) -> Census:
-    genes, splits, anchors = links.genes, links.splits, links.anchors
-    first_confounded, first_variant = genes + splits, genes + splits + anchors
-    joined = np.empty((genes, genes), np.float32)
+def take_census(links: Links, state: State) -> Census:
+    genes, nodes, splits, anchors = links.genes, links.nodes, links.splits, links.anchors
+    first_confounded, first_variant = nodes + splits, nodes + splits + anchors
+    belief, effects = state.belief, state.effects
+    joined = np.zeros((nodes, genes), np.float32)
     targets, reach = np.zeros(belief.shape[1], np.float32), np.zeros(genes, np.float32)
     total = splittable = split = checked = confounded = cis = trans = squares = 0.0
     for b in range(genes):
@@ -75,7 +78,7 @@ def take_census(links: Links, belief: np.ndarray, effects: np.ndarray) -> Census
         for a in range(genes):
             joined[b, a] = belief[b, a]
         for a in range(splits):
-            joined[b, a] += belief[b, genes + a]
+            joined[b, a] += belief[b, nodes + a]
         for a in range(anchors if b < anchors else 0):
             joined[b, a] += belief[b, first_confounded + a]
             confounded += belief[b, first_confounded + a]
@@ -91,7 +94,7 @@ def take_census(links: Links, belief: np.ndarray, effects: np.ndarray) -> Census
         squares += reach[a] ** 2
     for a in range(splits):
         splittable += reach[a]
-        split += targets[genes + a]
+        split += targets[nodes + a]
     for link in range(first_variant, len(targets)):
         trans += targets[link]
     mean = total / genes + 1e-9
@@ -104,24 +107,33 @@ def take_census(links: Links, belief: np.ndarray, effects: np.ndarray) -> Census
 
 
 @lean_kernel
-def weigh_links(
-    links: Links, census: Census, belief: np.ndarray, b: int, ordered: bool, prior: np.ndarray
-) -> None:
-    """The log weight of each link to gene b, before its fit: its odds, less its slopes' price."""
-    genes, splits, anchors = links.genes, links.splits, links.anchors
-    first_confounded, first_variant = genes + splits, genes + splits + anchors
-    pairs, shape, price = genes * (genes - 1) / 2, census.evenness, f32(census.price)
+def weigh_links(links: Links, state: State, census: Census, b: int, prior: np.ndarray) -> None:
+    """The log weight of each link to node b, before its fit: its odds, less its slopes' price."""
+    first_variant = links.nodes + links.splits + links.anchors
     for link in range(first_variant):
         prior[link] = FORBIDDEN
+    if b < links.genes or links.ordered:
+        _weigh_genes(links, state.belief, census, b, prior)
+        _weigh_activities(links, state, census, b, prior)
+    _weigh_variants(links, state.belief, census, b, prior)
+
+
+@lean_kernel
+def _weigh_genes(
+    links: Links, belief: np.ndarray, census: Census, b: int, prior: np.ndarray
+) -> None:
+    genes, nodes, splits, anchors = links.genes, links.nodes, links.splits, links.anchors
+    first_confounded = nodes + splits
+    pairs, shape, price = genes * (genes - 1) / 2, census.evenness, f32(census.price)
     for a in range(genes):
         if a == b:
             continue
-        own, reverse = census.joined[b, a], census.joined[a, b]
+        own, reverse = census.joined[b, a], census.joined[a, b] if b < genes else f32(0)
         others, reach = max(census.total - own - reverse, 0.0), max(census.reach[a] - own, 0.0)
         odds = _learnt(JOINED, others, pairs - 1 - others)
         odds *= (shape + reach) / (shape + others / genes)
         confounded = 0.0
-        if ordered and max(a, b) < anchors and not (links.shared[b, a] or links.shared[a, b]):
+        if links.ordered and max(a, b) < anchors and not (links.shared[b, a] or links.shared[a, b]):
             link = first_confounded + a
             doubt = CONFOUNDED[0] * min(1.0, min(links.strength[a], links.strength[b]) / FIRM)
             count = census.confounded - belief[b, link] - belief[a, first_confounded + b]
@@ -131,20 +143,38 @@ def weigh_links(
             prior[link] = log(confounded) - price
             odds *= 1 - share
         if a < splits and not links.shared[b, a]:
-            link = genes + a
+            link = nodes + a
             count, out_of = census.split - belief[b, link], census.splittable - own
             if b < splits:
-                count, out_of = count - belief[a, genes + b], out_of - reverse
+                count, out_of = count - belief[a, nodes + b], out_of - reverse
             usual = _learnt(SPLIT, count, out_of), OWN_SPLIT
             share = min(_learnt(usual, census.targets[link] - belief[b, link], reach), 0.99)
             prior[link] = log(odds * share + confounded * CONFOUNDED_EDGE) - 2 * price
             odds *= 1 - share
         prior[a] = log(odds) - price
 
+
+@lean_kernel
+def _weigh_activities(
+    links: Links, state: State, census: Census, b: int, prior: np.ndarray
+) -> None:
+    """An activity reaches a node as often as it reaches the other genes."""
+    for a in range(links.genes, links.nodes):
+        if state.active[a] and a != b:
+            reach = max(census.targets[a] - state.belief[b, a], 0.0)
+            prior[a] = log((1 + reach) / (1 + links.genes - reach)) - census.price
+
+
+@lean_kernel
+def _weigh_variants(
+    links: Links, belief: np.ndarray, census: Census, b: int, prior: np.ndarray
+) -> None:
+    first, listed = links.nodes + links.splits + links.anchors, max(links.variants_listed, 1)
+    price = f32(census.price)
     cis = log(_learnt(CIS, census.cis, links.cis_listed - census.cis)) - price
-    elsewhere = genes * links.variants_listed - links.cis_listed - census.trans
+    elsewhere = links.genes * links.variants_listed - links.cis_listed - census.trans
     odds = _learnt(TRANS if links.cis_listed else UNLISTED, census.trans, elsewhere)
-    trans = f32(odds / (1 + census.trans / max(links.variants_listed, 1)))
-    for link in range(first_variant, len(prior)):
+    trans = f32(odds / (1 + census.trans / listed) if b < links.genes else HERITABLE / listed)
+    for link in range(first, len(prior)):
         hotspot = f32(1) + max(census.targets[link] - belief[b, link], f32(0))
-        prior[link] = cis if links.cis[b, link - first_variant] else log(trans * hotspot) - price
+        prior[link] = cis if links.cis[b, link - first] else log(trans * hotspot) - price

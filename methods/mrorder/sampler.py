@@ -1,88 +1,103 @@
-"""The Markov chain over causal orders and parents."""
+"""Run one chain, from an empty network to the mean probability of each link."""
+
+from typing import NamedTuple
 
 import numpy as np
 
-from harness.stats.jit import kernel, lean_kernel
+from .attribution import Attribution, attribute, weigh_activities
+from .chain import Chain
+from .factors import Components, components, noise_beside, separate_causes
+from .stars import merge_activities, split_genes
+from .study import Study
 
-from .elementary import f32
-from .families import NEGLIGIBLE, choose_shortlist, new_families, weigh_families
-from .links import Links
-from .orders import move_genes
-from .parents import new_scratch, redraw_parents
-from .priors import FORBIDDEN, take_census, weigh_links
-
-WARM_UP = 6  # sweeps that are discarded
 COLD_START = 30  # the samples that the first sweep heeds, so that strong links settle first
-MOST_PARENTS = 20
-SHORTLIST = 8
-FEW_LINKS = 30  # up to this many, a link needs no evidence to take a free place on a shortlist
+WARMING, WARMING_FEW = 8, 4  # the sweeps over which that rises to all, with many genes and few
+SETTLING = 2  # the sweeps that follow
+FACTOR_ROUNDS = 3  # of factor analysis, before there are any edges
+REVISIONS = 4  # rounds of two sweeps, in which activities come and go
+CLEAR_Z = 3.0  # the loading at which a gene starts as an activity's target
 
 
-@kernel
-def sample(links: Links, rng: np.random.Generator, sweeps: int, ordered: bool) -> np.ndarray:
-    """Each gene's probability of each link, from one chain. Only an order forbids cycles."""
-    genes, size, n = links.genes, len(links.correlation), links.n
-    slots = max(1, min(MOST_PARENTS, n // 5, genes - 1 + links.cis.shape[1]))
-    scratch, families = new_scratch(links, slots), new_families(genes, SHORTLIST)
-    columns = 2 * (slots + SHORTLIST) + 1
-    work = np.empty((columns, columns, 1 << SHORTLIST), np.float32)
-    parents, places, effects = np.full((genes, slots), -1), np.empty(genes), np.zeros(2)
-    prior, promise = np.empty(size, np.float32), np.zeros(size, np.float32)
-    latest = np.zeros((genes, size), np.float32)  # from this sweep
-    belief = np.zeros((genes, size), np.float32)  # from the last few, and the source of the priors
-    mean = np.zeros((genes, size), np.float32)
-    for gene in range(genes):
-        places[gene] = rng.random()
-    for sweep in range(WARM_UP + sweeps):
-        heat = min(1.0, COLD_START / n) ** max(0.0, 1 - 1.5 * sweep / WARM_UP)
-        weight = heat * (n - 2) / 2 * n / (n + 2)  # of a log residual variance
-        census = take_census(links, belief, effects)
-        effects[0], effects[1] = effects[0] * heat / 2, effects[1] * heat / 2
-        for gene in range(genes):
-            own, now = parents[gene], latest[gene]
-            weigh_links(links, census, belief, gene, ordered, prior)
-            redraw_parents(
-                links, scratch, rng, gene, own, places, ordered, prior, weight, now, effects
-            )
-            if ordered:
-                _rate_links(links, gene, prior, belief, now, scratch.wanted, promise)
-                choose_shortlist(links, families, gene, promise, own)
-                weigh_families(links, families, gene, own, prior, weight, work)
-        if ordered:
-            move_genes(links, families, rng, places, parents, latest)
-        share = f32((sweep >= WARM_UP) / sweeps)
-        for gene in range(genes):
-            for link in range(size):
-                mean[gene, link] += share * latest[gene, link]
-                belief[gene, link] = f32(0.5) * (belief[gene, link] + latest[gene, link])
-                latest[gene, link] = 0
-    return mean
+class Draws(NamedTuple):
+    belief: np.ndarray  # [node, link]: the mean probability
+    attribution: Attribution
+    chain: Chain  # as it ended
 
 
-@lean_kernel
-def _rate_links(
-    links: Links,
-    gene: int,
-    prior: np.ndarray,
-    belief: np.ndarray,
-    latest: np.ndarray,
-    wanted: np.ndarray,
-    promise: np.ndarray,
-) -> None:
-    """How much each link deserves a place on the shortlist: it is likely, or its reverse is."""
-    genes, usual = links.genes, belief[gene]
-    first_confounded = genes + links.splits
-    first_variant = first_confounded + links.anchors
-    least = f32(2 * NEGLIGIBLE * (len(prior) <= FEW_LINKS))
-    for link in range(len(prior)):
-        promise[link] = usual[link] + f32(0.3) * (wanted[link] + min(latest[link], f32(1)))
-    for other in range(genes):
-        split = belief[other, genes + gene] if gene < links.splits else f32(0)
-        promise[other] += f32(0.7) * (belief[other, gene] + split)
-    for other in range(links.anchors if gene < links.anchors else 0):
-        promise[first_confounded + other] += belief[other, first_confounded + gene]
-    for link in range(first_variant, len(prior)):
-        if links.cis[gene, link - first_variant]:  # one that is certain may as well stay fixed
-            promise[link] *= f32(1.01) - min(usual[link], f32(1))
-    for link in range(len(prior)):
-        promise[link] = promise[link] + least if prior[link] > FORBIDDEN / 2 else f32(0)
+def sample(study: Study, rng: np.random.Generator, sweeps: int) -> Draws:
+    chain = Chain(study, rng)
+    if study.few_genes:
+        for heeded in _schedule(study.links.n, WARMING_FEW):
+            chain.sweep(heeded)
+    else:
+        _start_activities(chain, _find_factors(chain))
+        if study.links.ordered:
+            _revise_activities(chain)
+
+    belief, weighings = np.zeros_like(chain.state.belief), []
+    for step in range(sweeps):
+        chain.sweep()
+        belief += chain.state.latest
+        if step % 2 == 0 and len(chain.activities):
+            weighings.append(weigh_activities(chain))
+        chain.impute()
+    belief /= sweeps
+    return Draws(belief, attribute(chain, belief, weighings), chain)
+
+
+def _schedule(n: int, warming: int) -> list[float]:
+    """The number of samples that each of the first sweeps heeds."""
+    return [*np.geomspace(min(COLD_START, n), n, warming + 1)[:-1], *[n] * SETTLING]
+
+
+def _find_factors(chain: Chain) -> Components:
+    """Let edges explain what they can, and take the factors from their residuals.
+
+    Both start with only what a small sample would show, so that neither takes the other's place.
+    """
+    genes, n = chain.links.genes, chain.samples
+    residuals, noise = chain.columns[:genes], np.ones(genes)
+    for _ in range(FACTOR_ROUNDS):
+        noise = noise_beside(residuals, components(residuals, noise, COLD_START, n), n)
+    for heeded in _schedule(n, WARMING):
+        found = components(residuals, noise, min(heeded, chain.samples), n)
+        chain.set_factors(_drawn(chain, found))
+        chain.sweep(heeded)
+        fit = chain.fit()
+        chain.count_samples(fit)
+        residuals, noise = fit.equations.residuals[:genes], fit.noise[:genes]
+    return components(residuals, noise, chain.samples, n)
+
+
+def _drawn(chain: Chain, found: Components) -> np.ndarray:
+    """The factors' values, with the error that the genes leave in them."""
+    unknown = 1 / found.eigenvalues[:, None]
+    noise = chain.white_noise(len(unknown))
+    return np.asarray(np.sqrt(1 - unknown) * found.scores + np.sqrt(unknown) * noise)
+
+
+def _start_activities(chain: Chain, found: Components) -> None:
+    """The hidden causes that reach only some genes become nodes of the network."""
+    causes = separate_causes(found, chain.variants, chain.samples, chain.rng)
+    values = causes.mixing @ _drawn(chain, found)
+    sparse = ~causes.broad & chain.links.ordered
+    for own, z in zip(values[sparse], causes.loadings[sparse]):
+        place = chain.state.places.min() * chain.rng.uniform(0.9, 1)
+        chain.add_activity(own, place, np.flatnonzero(abs(z) > CLEAR_Z))
+    chain.set_factors(values[causes.broad])
+    chain.sweep()
+
+
+def _revise_activities(chain: Chain) -> None:
+    """The last round only merges, so that every activity has had to prove itself."""
+    for revision in range(REVISIONS):
+        chain.impute()
+        chain.sweep()
+        chain.impute()
+        fit = chain.fit()
+        chain.count_samples(fit)
+        merge_activities(chain, fit.equations)
+        if revision < REVISIONS - 1:
+            split_genes(chain, chain.fit().equations)
+        chain.set_factors(chain.factors)
+        chain.sweep()

@@ -9,8 +9,9 @@ from hypothesis import strategies as st
 import harness
 from harness.methods.mrorder import elementary
 from harness.methods.mrorder.families import new_families, weigh_families
-from harness.methods.mrorder.links import links_of, regulator
-from harness.methods.mrorder.orders import move_genes
+from harness.methods.mrorder.links import source_of
+from harness.methods.mrorder.orders import move_nodes
+from harness.methods.mrorder.study import study_of
 
 
 def gene_edges(network):
@@ -34,17 +35,16 @@ def test_the_fast_logarithm_and_exponential_have_six_digits():
 
 def test_moving_genes_gives_the_exact_posterior_over_orders():
     cell = "topology=random", "topology.genes=4", "topology.instrumented=1", "data.n=150"
-    links, _ = links_of(harness.simulate(*cell)[0])
+    links = study_of(harness.simulate(*cell)[0]).links
     assert links.splits == 4 and links.anchors
-    size, weight = len(links.correlation), 20.0
+    size, weight = len(links.covariance), 20.0
     prior = np.linspace(-2, -1, size, dtype=np.float32)
-    families, parents = new_families(4, 8), np.full((4, 8), -1)
+    families, parents = new_families(4, 8, 8), np.full((4, 8), -1)
     choices = []
     for gene in range(4):
-        others = [link for link in range(size) if regulator(links, link) != gene]
+        others = [link for link in range(size) if source_of(links, link) != gene]
         families.shortlist[gene], families.sizes[gene] = others[:7] + others[-1:], 8
-        work = np.empty((33, 33, 256), np.float32)
-        weigh_families(links, families, gene, parents[gene], prior, weight, work)
+        weigh_families(links, families, gene, parents[gene], prior, weight)
         choices.append(list(by_least_squares(links, gene, families.shortlist[gene], prior, weight)))
 
     exact, total = np.zeros((4, size)), 0
@@ -61,21 +61,21 @@ def test_moving_genes_gives_the_exact_posterior_over_orders():
     rng, sampled = np.random.default_rng(0), np.zeros((2000, 4, size), np.float32)
     places = rng.random(4)
     for belief in sampled:
-        move_genes(links, families, rng, places, parents.copy(), belief)
+        move_nodes(links, families, rng, places, parents.copy(), belief)
     assert sampled.mean(axis=0) == pytest.approx(exact / total, abs=0.02)
 
 
 def by_least_squares(links, gene, shortlist, prior, weight):
     """Every subset that uses no regulator twice: its links, its regulators and its weight."""
-    r = links.correlation.astype(float)
+    r = links.covariance.astype(float)
     for subset in range(256):
         family = [link for bit, link in enumerate(shortlist) if subset >> bit & 1]
-        sources = [regulator(links, link) for link in family if regulator(links, link) >= 0]
+        sources = [source_of(links, link) for link in family if source_of(links, link) >= 0]
         if len(sources) == len({*sources}):
             columns = family + [link - 4 for link in family if 4 <= link < 8]
             inverse = np.linalg.pinv(r[np.ix_(columns, columns)], 1e-5)
-            left = 1 - r[gene, columns] @ inverse @ r[gene, columns]
-            yield family, {*sources}, np.exp(prior[family].sum()) * left**-weight
+            rss = 1 - r[gene, columns] @ inverse @ r[gene, columns]
+            yield family, {*sources}, np.exp(prior[family].sum()) * rss**-weight
 
 
 @pytest.mark.parametrize("instruments", [True, False])

@@ -1,0 +1,276 @@
+"""Which gene, if any, is the regulator behind a group of genes that vary together?
+
+The group is the targets of a hidden activity, or a gene with its own targets. A regulator differs
+from a target in two ways. Its cis variants move the whole group, and its level tends to follow
+the group's cause more closely than a target's does.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import gammaln
+
+from .chain import Chain, unit
+from .factors import reach
+from .priors import HERITABLE
+from .stars import Star, star_of
+
+ACTS = 0.5  # the chance that a gene's instruments act at all
+# Where a regulator's variants then act: on its level, which sets its activity; on the activity,
+# which its level measures; on both; on the activity alone, as a coding variant does; or on an
+# activity that has nothing to do with the level.
+ON_LEVEL, ON_ACTIVITY, ON_BOTH, CODING, UNRELATED = 0.35, 0.35, 0.15, 0.1, 0.05
+UPSTREAM = 0.1  # the odds that another gene's variant moves a regulator's activity
+LOG_SPREAD = (0.5, 4.0)  # the standard deviation of the targets' log effects, and its weight
+OUTLYING = 0.02  # the share of targets whose effects are not like the others'
+# A group's cause is a gene's measured level (exact), the hidden activity of a measured gene, or
+# unmeasured. The share of the first kind is learnt. The other two look too alike for that.
+EXACT = (0.5, 1.0)  # that share, and its weight
+SMALL_GROUP = 4
+MEASURED = 1 / 3  # the share of the other groups that are of the second kind
+WIDE = 0.45  # an activity that reaches this share of the genes is as likely mixed with a factor
+RELIABILITIES = np.linspace(0.025, 0.975, 20)  # shares of a level's variance that are activity
+
+
+class Attribution(NamedTuple):
+    regulators: np.ndarray  # [activity, gene]: the probability that it is this gene's
+    causal: np.ndarray  # of each gene: the probability that it causes the genes that it links to
+    exact: float  # the share of groups that one gene's measured level explains
+
+
+class Weighing(NamedTuple):
+    """What one sweep says of the activities."""
+
+    evidence: np.ndarray  # [activity, gene]: log Bayes factors against an unmeasured regulator
+    reach: np.ndarray  # as a share of the genes
+
+
+class Triples(NamedTuple):
+    """Correlations between a group's cause, a candidate's level and its cis prediction."""
+
+    cause_level: np.ndarray
+    cause_cis: np.ndarray
+    level_cis: np.ndarray
+
+    @property
+    def partial(self) -> np.ndarray:
+        """Of the cause and the level, given the cis prediction."""
+        scale = np.sqrt(np.maximum((1 - self.cause_cis**2) * (1 - self.level_cis**2), 1e-6))
+        return np.asarray((self.cause_level - self.cause_cis * self.level_cis) / scale)
+
+
+def attribute(chain: Chain, belief: np.ndarray, weighings: list[Weighing]) -> Attribution:
+    links, genes = chain.links, chain.links.genes
+    evidence, reaches = np.zeros((0, genes)), np.zeros(0)
+    if chain.study.few_genes:
+        return Attribution(evidence, np.ones(genes), 1.0)
+    if weighings:
+        evidence, reaches = (np.mean(part, axis=0) for part in zip(*weighings))
+    centres, of_genes, of_centres = _weigh_genes(chain)
+    confounded = round(belief[:, links.nodes + links.splits :][:, : links.anchors].sum())
+    hidden = np.append(_log_sum(evidence), np.full(confounded, -np.inf))
+    of_hidden = np.column_stack([np.full(len(hidden), -np.inf), hidden])
+    groups = np.pad(np.vstack([of_genes, of_hidden]), ((0, 0), (0, 1)))
+    weights = np.ones(len(groups))  # the share is wanted for small groups, so large ones count less
+    sizes = belief[:genes, chain.activities].sum(axis=0)
+    weights[len(centres) :][: len(sizes)] = SMALL_GROUP / np.maximum(sizes, SMALL_GROUP)
+    shares = _shares_of_kinds(groups, weights)
+    totals = _log_sum(groups + np.log(shares))
+
+    regulators = shares[1] * np.exp(evidence - totals[len(centres) :][: len(evidence), None])
+    regulators /= 1 + (reaches[:, None] / WIDE) ** 6
+    causal = np.ones(genes)
+    if links.ordered:  # without an order, each link already rests on its source's variants
+        causal *= shares[:2].sum()
+        causal[centres] = np.exp(of_centres - totals[: len(centres), None]) @ shares[:2]
+    return Attribution(regulators, causal, shares[0])
+
+
+def weigh_activities(chain: Chain) -> Weighing:
+    genes, activities = chain.links.genes, chain.activities
+    n = chain.links.n - len(activities) + 1
+    # Everything is taken given the other activities, lest one upstream pass for the regulator.
+    basis, triangle = np.linalg.qr(chain.adjusted(chain.columns[activities]).T)
+    causes = unit(np.linalg.solve(triangle, basis.T))
+    rows = chain.adjusted(np.stack([chain.columns[:genes], chain.study.predicted]))
+    on_level, on_cis = causes @ rows.mT
+    levels, predicted = rows - rows @ basis @ basis.T
+    level = np.sqrt(np.vecdot(levels, levels) + on_level**2 + 1e-9)
+    cis = np.sqrt(np.vecdot(predicted, predicted) + on_cis**2 + 1e-9)
+    level_cis = (np.vecdot(levels, predicted) + on_level * on_cis) / level / cis
+    triples = Triples(on_level / level, on_cis / cis, level_cis)
+    belief = chain.state.belief
+    members = np.minimum(belief[:genes, activities].T + belief[activities, :genes], 1)
+    share = (members.sum(axis=1, keepdims=True) + 1) / (genes + 2)
+    typical = _typical_of_targets(triples.partial, members)
+    hotspot = _hotspot(chain, causes)[:, None]
+    evidence = _as_regulator(triples, n, hotspot) - _as_target(triples, n, share, typical)
+    evidence -= _mixed(hotspot, HERITABLE) + np.log(genes)
+    return Weighing(evidence, reach(triples.cause_level * np.sqrt(n)))
+
+
+def _weigh_genes(chain: Chain) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The genes with targets, and two sets of log Bayes factors against an unmeasured cause.
+
+    The first are for any regulator in the gene's group, and the second for the gene itself. Each
+    has a column for an exact level and one for a hidden activity.
+    """
+    genes, n, equations = chain.links.genes, chain.links.n, chain.fit().equations
+    slopes, predicted = equations.slopes[:genes, :genes], chain.study.predicted
+    predicted = unit(chain.adjusted(predicted))
+    centres = np.flatnonzero(slopes.any(axis=0))
+    if not len(centres):
+        return centres, np.zeros((0, 2)), np.zeros((0, 2))
+    groups = [np.flatnonzero(slopes[:, centre]) for centre in centres]
+    stars = [
+        star_of(chain, equations, centre, group, centre)
+        for centre, group in zip(centres.tolist(), groups)
+    ]
+    shared, levels = np.array([s.shared for s in stars]), np.array([s.centre for s in stars])
+    hotspot = _hotspot(chain, shared)
+    own = _triples(shared, levels, predicted[centres])
+    as_centre = np.column_stack([_as_exact(own, n, hotspot), _as_regulator(own, n, hotspot)])
+    as_centre += [_closeness(star) for star in stars] - _as_target(own, n, 1.0, 0.0)[:, None]
+
+    sizes = np.array([len(group) for group in groups])
+    members = np.vstack([star.members for star in stars])
+    others = _triples(levels.repeat(sizes, axis=0), members, predicted[np.concatenate(groups)])
+    as_member = _as_regulator(others, n, 0.0) - _as_target(others, n, 1.0, 0.0)
+    as_member = np.logaddexp.reduceat(np.minimum(as_member, 0), sizes.cumsum() - sizes)
+    as_member += _mixed(hotspot, UPSTREAM)
+    scale = (np.log(sizes + 1) + _mixed(hotspot, HERITABLE))[:, None]
+    either = np.logaddexp(as_centre, as_member[:, None])
+    as_centre[sizes == 1] = either[sizes == 1]  # in a pair, the sampler weighs the direction
+    return centres, np.column_stack([as_centre[:, 0], either[:, 1]]) - scale, as_centre - scale
+
+
+def _shares_of_kinds(evidence: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """The shares of the three kinds of cause, by EM from each group's log likelihoods."""
+    likelihoods, exact = np.exp(evidence - evidence.max(axis=1, keepdims=True)), EXACT[0]
+    for _ in range(30):
+        shares = np.array([exact, (1 - exact) * MEASURED, (1 - exact) * (1 - MEASURED)])
+        count = weights @ (exact * likelihoods[:, 0] / (likelihoods @ shares))
+        exact = (EXACT[0] * EXACT[1] + count) / (EXACT[1] + weights.sum())
+    return shares
+
+
+def _triples(causes: np.ndarray, levels: np.ndarray, predicted: np.ndarray) -> Triples:
+    pairs = (causes, levels), (causes, predicted), (levels, predicted)
+    return Triples(*(np.vecdot(a, b).astype(float) for a, b in pairs))
+
+
+def log_bayes_factor(correlation: np.ndarray, n: int) -> np.ndarray:
+    """Of one slope, against none, if the correlation is uniform a priori."""
+    squared = np.minimum(np.asarray(correlation, float) ** 2, 0.999)
+    return np.asarray(-(n - 2) / 2 * np.log1p(-squared) - np.log(2 * n / np.pi) / 2)
+
+
+def _as_exact(triples: Triples, n: int, hotspot: np.ndarray) -> np.ndarray:
+    """The log likelihood of a triple whose gene's level is the cause, against independence."""
+    level, cis = log_bayes_factor(triples.cause_level, n), log_bayes_factor(triples.level_cis, n)
+    acts = _acts(triples)
+    return np.asarray(
+        level + _log_mixture((1 - acts, 0.0), (acts, cis)) + _mixed(hotspot, UPSTREAM)
+    )
+
+
+def _as_regulator(triples: Triples, n: int, hotspot: np.ndarray | float) -> np.ndarray:
+    """The same if the cause is the gene's hidden activity."""
+    level, moved, cis = (log_bayes_factor(r, n) for r in triples)
+    both = moved + log_bayes_factor(triples.partial, n)
+    acts, upstream = _acts(triples), _mixed(hotspot, UPSTREAM)
+    return _log_mixture(
+        (1 - acts, level + upstream),
+        (acts * ON_LEVEL, cis + level + upstream),
+        (acts * ON_ACTIVITY, moved + level),
+        (acts * ON_BOTH, cis + both),
+        (acts * CODING, both),
+        (acts * UNRELATED, moved + _mixed(cis, 1)),
+    )
+
+
+def _as_target(
+    triples: Triples, n: int, share: np.ndarray | float, typical: np.ndarray | float
+) -> np.ndarray:
+    """The same for a gene that is a target with chance `share`, and otherwise unrelated."""
+    level, cis = log_bayes_factor(triples.cause_level, n), log_bayes_factor(triples.level_cis, n)
+    acts = _acts(triples)
+    return _log_mixture(
+        ((1 - share) * (1 - acts), 0.0),
+        ((1 - share) * acts, cis),
+        (share * (1 - acts), level + typical),
+        (share * acts, cis + log_bayes_factor(triples.partial, n) + typical),
+    )
+
+
+def _acts(triples: Triples) -> np.ndarray:
+    return np.where(triples.level_cis != 0, ACTS, 0)
+
+
+def _hotspot(chain: Chain, causes: np.ndarray) -> np.ndarray:
+    """The log Bayes factor that some variant, anywhere, moves each cause."""
+    links = chain.links
+    first = links.nodes + links.splits + links.anchors
+    if first == len(chain.columns):
+        return np.zeros(len(causes))
+    spread = np.sqrt(np.maximum(links.covariance.diagonal()[first:], 1e-6))
+    each = log_bayes_factor(causes @ chain.columns[first:].T / spread, links.n)
+    return np.asarray(_log_sum(each) - np.log(each.shape[1]))
+
+
+def _typical_of_targets(correlations: np.ndarray, members: np.ndarray) -> np.ndarray:
+    """How much likelier each correlation is for a target than for the regulator, as a log.
+
+    The regulator's is uniform. The targets' effects are log-normal, as learnt from the others.
+    """
+    correlations = np.clip(abs(correlations), 0.01, 0.999)
+    sizes = _log_effect(correlations)
+    count, total, squares = (
+        (part := members * sizes**power).sum(axis=1, keepdims=True) - part for power in range(3)
+    )
+    count = np.maximum(count, 1)
+    mean, freedom = total / count, count - 1 + LOG_SPREAD[1]
+    variance = np.maximum(squares - total * mean, 0) + LOG_SPREAD[1] * LOG_SPREAD[0] ** 2
+    variance *= (1 + 1 / count) / freedom
+    sizes = np.maximum(sizes, mean)  # a weak target may have gone unnoticed
+    student = gammaln((freedom + 1) / 2) - gammaln(freedom / 2)
+    student -= np.log(np.pi * freedom * variance) / 2
+    student -= (freedom + 1) / 2 * np.log1p((sizes - mean) ** 2 / variance / freedom)
+    return _mixed(student - sizes + 1.5 * np.log1p(np.exp(2 * sizes)), 1 / OUTLYING)
+
+
+def _closeness(star: Star) -> tuple[float, float]:
+    """Log Bayes factors that the centre is the group's cause, and that it follows that cause as a
+    regulator's level would. Both are against its following the cause as the other members do."""
+    if len(star.correlations) < 2:
+        return 0.0, 0.0
+    fit = -(((star.excess - (1 / np.append(RELIABILITIES, 1) - 1)) / star.error) ** 2) / 2
+    loadings = np.minimum(abs(star.correlations) / np.sqrt(RELIABILITIES)[:, None], 0.99)
+    gap = _log_effect(np.sqrt(RELIABILITIES)) - _log_effect(loadings + 1e-6).mean(axis=1)
+    freedom, variance = LOG_SPREAD[1], LOG_SPREAD[0] ** 2 * (1 + 1 / loadings.shape[1])
+    prior = (1 + gap**2 / variance / freedom) ** (-(freedom + 1) / 2)
+    prior /= RELIABILITIES * (1 - RELIABILITIES)
+    as_target = _log_sum(fit[:-1] + np.log(prior / prior.sum()))
+    noisy = _log_sum(fit[:-1]) - np.log(len(prior))
+    return float(min(fit[-1] + star.by_edges, 0) - as_target), float(noisy - as_target)
+
+
+def _log_effect(correlations: np.ndarray) -> np.ndarray:
+    """The log of a slope in standard deviations of the noise."""
+    return np.asarray(np.log(correlations / np.sqrt(1 - correlations**2)))
+
+
+def _mixed(evidence: np.ndarray | float, odds: float) -> np.ndarray:
+    """The log Bayes factor of a model that holds this effect only with these odds."""
+    return np.asarray(np.logaddexp(0, evidence + np.log(odds)) - np.log1p(odds))
+
+
+def _log_mixture(*parts: tuple[np.ndarray | float, np.ndarray | float]) -> np.ndarray:
+    with np.errstate(divide="ignore"):
+        terms = np.broadcast_arrays(*(np.log(weight) + evidence for weight, evidence in parts))
+    return _log_sum(np.stack(terms), axis=0)
+
+
+def _log_sum(terms: np.ndarray, axis: int = -1) -> np.ndarray:
+    top = terms.max(axis=axis, keepdims=True)
+    return np.asarray(np.log(np.exp(terms - top).sum(axis=axis)) + top.squeeze(axis))
