@@ -18,6 +18,7 @@ from harness.text import counted
 
 MOST_CURVES, MOST_BARS, MOST_LABELS = 6, 20, 12
 WIDTH, HEIGHT = 2000, 500  # a Manhattan plot draws one point in each cell of such a grid
+EFFECT_COLUMNS = ("chromosome", "position", "allele", "other_allele", "odds_ratio")
 RATES = ["false_positive_rate", "true_positive_rate"]
 
 Tables = Mapping[str, pd.DataFrame]
@@ -54,6 +55,27 @@ def _selection(page: Page, result: Markers, data: Dataset, tables: Tables) -> No
             rows["share of splits"] = [shares[list(group)].max() for group in result.groups]
             caption += " A variant that few splits select is likely to be chance."
         page.table(rows, None, caption, len(rows) > 30)
+        _effects(page, result)
+
+
+def _effects(page: Page, result: Markers) -> None:
+    if "odds_ratio" not in result.details:
+        return
+    rows = locate(result.selected, result.variants, "marker")
+    shown = [name for name in EFFECT_COLUMNS if name in result.details]
+    table = pd.DataFrame({name: np.asarray(result.details[name])[rows] for name in shown})
+    table.insert(0, "variant", result.selected)
+    if "log_odds_se" in result.details:
+        margins = np.exp(1.96 * np.asarray(result.details["log_odds_se"])[rows])
+        table["lower95"] = table["odds_ratio"] / margins
+        table["upper95"] = table["odds_ratio"] * margins
+    if "p" in result.details:
+        table["p"] = np.asarray(result.details["p"])[rows]
+    caption = (
+        "Each selected variant on its own, adjusted for any covariates. The odds ratio is for one "
+        "more copy of the allele. Selection favours estimates that are too large."
+    )
+    page.table(table, None, caption, len(table) > 30)
 
 
 def manhattan(result: Markers, data: Dataset) -> Figure:
@@ -191,10 +213,12 @@ def _validation(page: Page, tables: Tables) -> None:
         for on, auc in rows[rows["model"] == model][["tested_on", "auc"]].itertuples(index=False)
     }
     _draw_curves(axes, curves, f"Model from {model}")
-    caption = (
-        "The second cohort's controls are set against held-out cases of the first, and its cases "
-        "against held-out controls. No tested sample was used in training."
-    )
+    caption = "No tested sample was used in training."
+    if (rows["tested_on"] == "second cohort's controls").any():
+        caption += (
+            " The second cohort's controls are set against held-out cases of the first, and its "
+            "cases against held-out controls."
+        )
     page.figure(figure, "validation", caption)
     page.table(rows, None, "Stable variants are those that more than half of the splits select.")
     if "cohort_differences" in tables:
@@ -209,7 +233,7 @@ def _known(page: Page, tables: Tables) -> None:
         return
     page.heading("Known variants")
     caption = (
-        "G² tests of each, alone and given the smallest part of the first set that explains it."
+        "Tests of each, alone and given the smallest part of the first set that explains it."
     )
     page.table(tables["known"], None, caption, len(tables["known"]) > 20)
     if "known_auc" in tables:
