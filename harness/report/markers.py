@@ -232,9 +232,7 @@ def _known(page: Page, tables: Tables) -> None:
     if "known" not in tables:
         return
     page.heading("Known variants")
-    caption = (
-        "Tests of each, alone and given the smallest part of the first set that explains it."
-    )
+    caption = "Tests of each, alone and given the smallest part of the first set that explains it."
     page.table(tables["known"], None, caption, len(tables["known"]) > 20)
     if "known_auc" in tables:
         page.table(
