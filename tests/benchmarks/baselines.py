@@ -10,6 +10,8 @@ from scipy.stats import zscore
 
 import harness
 from harness.methods.instrumental.instruments import strong_instruments
+from harness.plugins.catalog import find
+from harness.plugins.method import Method
 from tests.benchmarks.timing import SelfTimed, benchmark, r_code
 
 SIZES = {"small": 30, "usual": 100, "large": 1000}
@@ -21,6 +23,12 @@ IVREG = (
 
 def network(genes, n=500):
     return harness.simulate("topology=random", f"topology.genes={genes}", f"data.n={n}")[0]
+
+
+def ours(name, data, **options):
+    """The method without `infer`'s preparation of the data, which the peers do not do either."""
+    method = Method(find("method", name).configure(options))
+    return lambda: method(data, np.random.default_rng(0))
 
 
 def once(call, share=1.0):
@@ -52,7 +60,7 @@ def mr(genes):
         "vcov(ivreg(Y[, y] ~ Y[, x] | Z[, owner == x]))"
     )
     peer = ivreg(data, code, lambda instrumented: min(causes / instrumented, 1))
-    return {"python": lambda: harness.infer("mr", data), "ivreg": peer}
+    return {"python": ours("mr", data), "ivreg": peer}
 
 
 @benchmark(**SIZES)
@@ -64,7 +72,7 @@ def mvmr(genes):
         "vcov(if (y %in% causes) ivreg(Y[, y] ~ X + W | Z) else ivreg(Y[, y] ~ X | Z)) }"
     )
     peer = ivreg(data, code, lambda _: targets / genes)
-    return {"python": lambda: harness.infer("mvmr", data), "ivreg": peer}
+    return {"python": ours("mvmr", data), "ivreg": peer}
 
 
 @benchmark(**SIZES)
@@ -78,7 +86,7 @@ def boss(genes):
         flopsearch.flop(zscore(data.columns.T), 2.0, restarts=20)
 
     peers = {"FLOP": once(flop)} if len(data.names) < data.n else {}
-    return {"python": lambda: harness.infer("boss", data)} | peers
+    return {"python": ours("boss", data)} | peers
 
 
 @benchmark(small=30, usual=100)
@@ -91,7 +99,7 @@ def dagma(genes):
 
         DagmaLinear("l2").fit(zscore(data.phenotypes))
 
-    return {"python": lambda: harness.infer("dagma", data), "dagma": once(authors)}
+    return {"python": ours("dagma", data), "dagma": once(authors)}
 
 
 @benchmark(**SIZES)
@@ -107,15 +115,14 @@ def genie3(genes):
             forest = RandomForestRegressor(100, max_features="sqrt", random_state=0)
             assert forest.fit(np.delete(values, y, 1), values[:, y]).feature_importances_.any()
 
-    ours = lambda: harness.infer("genie3", data, trees=3000 // genes)  # noqa: E731
-    return {"python": ours, "scikit-learn": once(forests, 0.1)}
+    return {"python": ours("genie3", data, trees=3000 // genes), "scikit-learn": once(forests, 0.1)}
 
 
 @benchmark(small=30, usual=100)
 def lingam(genes):
     """{size:,} genes, n = 500"""
     data = network(genes)
-    contenders = {"python": lambda: harness.infer("lingam", data)}
+    contenders = {"python": ours("lingam", data)}
     if genes <= 30:
         from causallearn.search.FCMBased.lingam import DirectLiNGAM
 
@@ -127,7 +134,7 @@ def alone(method, **sizes):
     def timed(genes):
         """{size:,} genes, n = 500"""
         data = network(genes)
-        return {"python": lambda: harness.infer(method, data)}
+        return {"python": ours(method, data)}
 
     timed.__name__ = timed.__qualname__ = method
     return benchmark(**sizes)(timed)
