@@ -36,7 +36,11 @@ def add_figures(page: harness.Page, results: harness.Results) -> None:
         for metric, effects in RANKINGS.items():
             table = _by_study(networks, metric)
             table.insert(0, "rank", np.arange(1, len(table) + 1))
-            caption = f"The ranking for {effects}: mean {metric}, in order of the first study."
+            table["data sets"] = _by_study(networks, metric, "replicates").max(axis=1).astype(int)
+            caption = (
+                f"The ranking for {effects}: mean {metric}, in order of the first study. The "
+                "slower methods had fewer data sets of each study."
+            )
             page.table(table.reset_index(), f"ranking_{metric}", caption)
     if len(nulls) and "calls" in nulls["mean"]:
         page.heading("Without any edge")
@@ -49,7 +53,8 @@ def add_figures(page: harness.Page, results: harness.Results) -> None:
 
 
 def _means(summary: pd.DataFrame) -> pd.DataFrame:
-    return summary.pivot_table(["mean", "se"], ["study", "method"], "metric", sort=False)
+    values = ["mean", "se", "replicates"]
+    return summary.pivot_table(values, ["study", "method"], "metric", sort=False)
 
 
 def _by_study(means: pd.DataFrame, metric: str, value: str = "mean") -> pd.DataFrame:

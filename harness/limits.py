@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 
-from harness.errors import InputError
+from harness.errors import InputError, Unsuitable
 
 MOST_CELLS = 100_000
 MOST_REPLICATES = 100_000_000
@@ -44,11 +44,7 @@ def fits(size: float) -> bool:
 
 def require_memory(size: float, what: str, remedy: str = "") -> None:
     if not fits(size):
-        source = "as --memory or MENDELBENCH_MEMORY sets it"
-        if not os.environ.get(MEMORY_VARIABLE):
-            source = "the memory of this machine or job (see --memory)"
-        limit = f"the limit is {gigabytes(memory_limit())}, {source}"
-        raise InputError(f"{what} needs {gigabytes(size)} at a time; {limit}. {remedy}".rstrip())
+        raise InputError(_too_large(size, what, remedy))
 
 
 def require_pairs(bytes_each: float, count: int, method: str, noun: str = "genes") -> None:
@@ -56,7 +52,15 @@ def require_pairs(bytes_each: float, count: int, method: str, noun: str = "genes
     if not fits(size := bytes_each * count**2):
         most = math.isqrt(int(memory_limit() / bytes_each))
         remedy = f"Up to {most:,} {noun} would fit; choose them with --only, or use --sets."
-        require_memory(size, f"{method} on {count:,} {noun}", remedy)
+        raise Unsuitable(_too_large(size, f"{method} on {count:,} {noun}", remedy))
+
+
+def _too_large(size: float, what: str, remedy: str) -> str:
+    source = "as --memory or MENDELBENCH_MEMORY sets it"
+    if not os.environ.get(MEMORY_VARIABLE):
+        source = "the memory of this machine or job (see --memory)"
+    limit = f"the limit is {gigabytes(memory_limit())}, {source}"
+    return f"{what} needs {gigabytes(size)} at a time; {limit}. {remedy}".rstrip()
 
 
 def gigabytes(size: float) -> str:

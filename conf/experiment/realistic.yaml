@@ -7,6 +7,7 @@ data: eqtl
 method: [mrorder, mrpc, pc, mmhc, qpso, neo, qdg, mrggi, findr, cit, mr, sortnregress, correlation, variance, random]
 pc.variants_first: true
 mmhc.variants_first: true
+genie3.trees: 100  # a tenth of its default, for time
 replicates: 10
 grids:
   - data.preset: [human, cross]
@@ -19,3 +20,11 @@ grids:
     method: *without_genotypes
     topology.parents: 0
     replicates: 3
+
+  # The slower methods get fewer data sets. lingam needs more samples than the cross has.
+  - {data.preset: [human, cross], method: &slow [boss, lrps, twostage, lingam], replicates: 5}
+  - {data.preset: [human, cross], method: *slow, topology.parents: 0, replicates: 1}
+  - {data.preset: compendium, method: &slow_without_genotypes [boss, lrps, lingam], replicates: 5}
+  - {data.preset: compendium, method: *slow_without_genotypes, topology.parents: 0, replicates: 1}
+  - {data.preset: [human, cross, compendium], method: genie3, replicates: 2}
+  - {data.preset: [human, cross, compendium], method: dagma, replicates: 1}

@@ -26,15 +26,15 @@ def real_scores(runs: pd.DataFrame) -> Scores:
 
 
 def simulated_scores(runs: pd.DataFrame, metric: str) -> Scores:
-    """A data set on which a method failed earns it nothing."""
-    data_sets = runs.groupby("method").cumcount()
-    scores = runs.assign(data_set=data_sets).pivot(
-        index="method", columns="data_set", values=metric
+    """A data set on which a method failed earns it nothing. One it was not given is ignored."""
+    cells = (runs["replicate"] == 0).groupby(runs["method"]).cumsum()
+    table = runs.assign(cell=cells, given=1.0).pivot(
+        index="method", columns=["cell", "replicate"], values=[metric, "given"]
     )
-    scores = scores.dropna(how="all").dropna(axis=1, how="all").fillna(0)
-    count = scores.shape[1]
+    scores = table[metric].dropna(how="all").dropna(axis=1, how="all").fillna(0)
+    given, count = table["given"].reindex_like(scores).fillna(0), scores.shape[1]
     weights = np.random.default_rng(0).multinomial(count, np.full(count, 1 / count), RESAMPLES)
-    return Scores(scores.mean(axis=1), scores @ weights.T / count)
+    return Scores(scores.sum(axis=1) / given.sum(axis=1), scores @ weights.T / (given @ weights.T))
 
 
 def pooled(sets: list[Scores]) -> Scores:

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from harness.limits import require_memory
+from harness.limits import require_pairs
 from harness.model import Dataset, Network
 from harness.model.prior import edge_rules
 from harness.stats.correlation import standardised
@@ -32,7 +32,7 @@ def genie3(
     mtry: int | None,
 ) -> Network:
     genes = len(data.phenotype_names)
-    require_memory(16 * genes**2, f"genie3 on {genes:,} genes")
+    require_pairs(16, genes, "genie3")
     values = standardised(data.phenotypes.T) * math.sqrt(data.n)
     varying = values.any(axis=1)
     tested = edge_rules(data.prior, data.phenotype_names).allowed & np.outer(varying, varying)

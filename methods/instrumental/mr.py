@@ -9,7 +9,7 @@ import numpy as np
 from scipy.special import log_ndtr
 
 from harness.errors import Unsuitable
-from harness.limits import require_memory
+from harness.limits import require_pairs
 from harness.model import Dataset, Network
 from harness.stats.correlation import ALIASED
 from harness.stats.tails import log_t_tails
@@ -45,7 +45,7 @@ def mr(
     draws: int,
 ) -> Network:
     genes, df = len(data.phenotype_names), data.effective_n - 2
-    require_memory(80 * genes**2, f"mr on {genes:,} genes")
+    require_pairs(80, genes, "mr")
     instruments = strong_instruments(data, least_f, select)
     own = {gene: instruments.of(gene) for gene in instruments.instrumented}
     if estimator != "2sls":

@@ -7,7 +7,7 @@ import numpy as np
 from scipy.special import stdtrit
 
 from harness.errors import Unsuitable
-from harness.limits import require_memory
+from harness.limits import require_pairs
 from harness.model import Dataset, Network
 from harness.stats.correlation import ALIASED
 from harness.stats.tails import correlation_p
@@ -41,7 +41,7 @@ MODEL_OF = np.array(  # by the five results, read as a binary number
 
 def mrgn(data: Dataset, *, alpha: float, least_f: float, select: str) -> Network:
     genes, n = len(data.phenotype_names), data.effective_n
-    require_memory(120 * genes**2, f"mrgn on {genes:,} genes")
+    require_pairs(120, genes, "mrgn")
     if genes < 2:
         raise Unsuitable("mrgn needs at least two genes.")
     instruments = strong_instruments(data, least_f, select)

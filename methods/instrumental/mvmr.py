@@ -9,7 +9,7 @@ from scipy.linalg import solve_triangular
 from scipy.linalg.lapack import dpstrf
 
 from harness.errors import Unsuitable
-from harness.limits import require_memory
+from harness.limits import require_pairs
 from harness.model import Dataset, Network
 from harness.model.prior import edge_rules
 from harness.stats.jit import kernel
@@ -30,7 +30,7 @@ def mvmr(data: Dataset, *, alpha: float, correction: str, least_f: float, select
             f"mvmr needs fewer instruments than samples, and {len(variants):,} variants pass "
             f"least_f={least_f:g} with {n:,} samples. Use fewer genes, or twostage."
         )
-    require_memory(80 * (genes + len(variants)) ** 2, f"mvmr on {genes:,} genes")
+    require_pairs(80, genes + len(variants), "mvmr", "genes and instruments")
 
     # The genes' fits and then the variants, in an orthonormal basis of the variants.
     spanning, factor, _ = _independent(variants @ variants.T)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from harness.errors import Unsuitable
-from harness.limits import require_memory
+from harness.limits import require_pairs
 from harness.model import Dataset, Network
 from harness.model.prior import edge_rules
 from harness.stats.correlation import ALIASED
@@ -26,7 +26,7 @@ def twostage(
     select: str,
 ) -> Network:
     genes = len(data.phenotype_names)
-    require_memory(8 * (2 * folds + 5) * genes**2, f"twostage on {genes:,} genes")
+    require_pairs(8 * (2 * folds + 5), genes, "twostage")
     if tuning == "cv" and data.n < 2 * folds:
         raise Unsuitable(f"twostage needs {2 * folds} samples for {folds} folds, not {data.n}.")
     instruments = strong_instruments(data, least_f, select)
