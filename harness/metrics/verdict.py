@@ -43,17 +43,25 @@ def worst_value(cell: Cell, metric: Metric, distance: bool) -> float:
 
 
 def penalised(cell: Cell, answered: Cell, worst: float) -> Cell:
-    """Over the replicates that all ran, with `worst` for each missing value.
+    """Each method's own replicates, with `worst` for each missing value.
 
     A replicate is left out if the metric is undefined there: no method has a value, though one
     that can earn this metric `answered`.
     """
-    shared = 0 if np.isnan(worst) else min(map(len, cell.values()))
-    values = np.array([own[:shared] for own in cell.values()])
-    defined = ~np.isnan(values).all(axis=0)
-    heard = np.any([own[:shared] for own in answered.values()], axis=0)
-    values = values[:, defined | (~heard & (defined.any() or not heard.any()))]
-    return dict(zip(cell, np.where(np.isnan(values), worst, values)))
+    defined, heard = np.zeros((2, max(map(len, cell.values()))), bool)
+    for label, own in cell.items():
+        defined[: len(own)] |= ~np.isnan(own)
+        heard[: len(own)] |= answered[label]
+    kept = (defined | (~heard & (defined.any() or not heard.any()))) & ~np.isnan(worst)
+    return {
+        label: np.where(np.isnan(own), worst, own)[kept[: len(own)]] for label, own in cell.items()
+    }
+
+
+def paired(cell: Cell, method: str, rival: str) -> np.ndarray:
+    """The differences on the replicates that both were given."""
+    shared = min(len(cell[method]), len(cell[rival]))
+    return cell[method][:shared] - cell[rival][:shared]
 
 
 def overall(cells: Sequence[np.ndarray]) -> tuple[float, float]:
@@ -95,7 +103,7 @@ def contest(cells: Sequence[Cell], method: str, higher_wins: bool = True) -> pd.
         (number, rival, *overall([differences]), paired_p(differences))
         for number, cell in enumerate(cells)
         for rival in cell
-        if method in cell and rival != method and len(differences := cell[method] - cell[rival])
+        if method in cell and rival != method and len(differences := paired(cell, method, rival))
     ]
     table = pd.DataFrame(rows, columns=["cell", "rival", "difference", "se", "p"])
     table["adjusted_p"] = adjust(table["p"].to_numpy(), "holm")

@@ -17,6 +17,7 @@ from harness.metrics.verdict import (
     contest,
     contributions,
     overall,
+    paired,
     penalised,
     worst_value,
 )
@@ -132,6 +133,9 @@ class Comparison:
         board = pd.DataFrame(rows.values(), index=list(rows))
         board["seconds"] = timings["mean"].mean()
         board[["failed", "skipped"]] = timings[["failed", "skipped"]].sum()
+        given = self.units.groupby("method")["replicates"].sum()
+        if given.nunique() > 1:
+            board["data_sets"] = given
         board["inputs"] = [
             ", ".join(about["inputs"]) for about in results.record["methods"].values()
         ]
@@ -187,7 +191,7 @@ class Comparison:
             outcomes = self.contest["outcome"][self.contest["rival"] == rival]
             if len(outcomes):
                 met = (cell for cell in self._judged_cells if {focus, rival} <= cell.keys())
-                mean, se = overall([cell[focus] - cell[rival] for cell in met])
+                mean, se = overall([paired(cell, focus, rival) for cell in met])
                 counts = ((outcomes == outcome).sum() for outcome in ("won", "tied", "lost"))
                 rows.append((rival, mean, mean - Z95 * se, mean + Z95 * se, *counts))
         return pd.DataFrame(

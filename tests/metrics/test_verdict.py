@@ -1,6 +1,6 @@
 import numpy as np
 
-from harness.metrics.verdict import contest, penalised
+from harness.metrics.verdict import contest, paired, penalised
 
 
 def test_a_reseeded_copy_wins_no_more_than_chance_allows():
@@ -26,3 +26,10 @@ def test_a_failure_is_the_worst_score_even_alone_but_an_undefined_value_is_left_
     answered = {"a": np.array([1, 0, 1, 0], bool), "b": np.array([1, 1, 0, 0], bool)}
     cell = penalised(values, answered, 0)
     assert (cell["a"].tolist(), cell["b"].tolist()) == ([1, 0, 0], [0.5, 0.2, 0])
+
+
+def test_a_method_with_fewer_replicates_costs_the_others_none():
+    cell = {"quick": np.array([0.5, np.nan, 0.7, 0.9]), "slow": np.array([0.2, 0.3])}
+    cell = penalised(cell, {label: ~np.isnan(own) for label, own in cell.items()}, 0.0)
+    assert cell["quick"].tolist() == [0.5, 0, 0.7, 0.9]
+    assert paired(cell, "quick", "slow").tolist() == [0.3, -0.3]
