@@ -4,6 +4,7 @@ citation: [millstein2009]
 task: network
 effects: total
 colour: wine
+pair_bytes: 2
 needs: [phenotypes, genotypes]
 uses: [instruments]
 tolerates: [constant, duplicate_genotypes]
@@ -15,3 +16,4 @@ options:
   variants: {default: 3, min: 1, max: 100, help: "the most cis variants a gene, strongest first"}
   use_instruments: {default: true, help: "false tries all the variants with every gene, as the MRPC paper does"}
   pairs: {default: null, type: str, many: true, help: "test only these, as [REGULATOR:TARGET,...]"}
+  keep: {default: null, type: int, min: 1, help: "how many of the best pairs keep their scores beside the edges; by default all up to 7,000 genes, and a million past that"}

@@ -4,6 +4,7 @@ citation: [wang2017]
 task: network
 effects: total
 colour: olive
+pair_bytes: 2
 needs: [phenotypes, genotypes]
 uses: [instruments]
 tolerates: [constant, duplicate_genotypes]
@@ -16,3 +17,4 @@ options:
   traditional: {default: false, help: "posteriors: score by P2·P3, and not (P2·P5 + P4)/2"}
   use_instruments: {default: true, help: "false tries the only variant as every gene's eQTL, as the MRPC paper does"}
   pairs: {default: null, type: str, many: true, help: "test only these, as [REGULATOR:TARGET,...]"}
+  keep: {default: null, type: int, min: 1, help: "how many of the best pairs keep their scores beside the edges; by default all up to 7,000 genes, and a million past that"}

@@ -5,6 +5,7 @@ citation: [oh2024]
 task: network
 colour: indigo
 effects: total
+pair_bytes: 2
 needs: [phenotypes, genotypes]
 uses: [instruments, positions]
 tolerates: [constant, duplicate, missing_genotypes]
@@ -21,3 +22,4 @@ options:
   fallback: {default: false, help: "give a gene without a credible set its best variant, as the R package does"}
   standardize: {default: false, help: report effects in standard deviations}
   decimals: {default: null, type: int, min: 0, max: 15, help: "round the results before calling edges; the R package keeps 3"}
+  keep: {default: null, type: int, min: 1, help: "how many of the best pairs keep their scores beside the edges; by default all up to 7,000 genes, and a million past that"}

@@ -82,8 +82,10 @@ def find_clusters(network: Network, larger_than: int = 10, seed: int = 0) -> Clu
 
     arrows = edges[edges["directed"]]
     degrees = Counter(edges["source"].tolist() + edges["target"].tolist())
-    block = network.calls[network.variants :, network.variants :]
-    neighbours = dict(zip(network.genes, (block | block.T).sum(axis=1)))
+    count = len(network.genes)
+    a, b = (pd.Index(network.genes).get_indexer(edges[end]) for end in ("source", "target"))
+    joined = np.unique(np.append(a * count + b, b * count + a))
+    neighbours = dict(zip(network.genes, np.bincount(joined // count, minlength=count)))
     genes = pd.Series(sorted(degrees), dtype=str)
     table = pd.DataFrame(
         {

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from importlib.metadata import version
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import yaml
 
@@ -97,7 +98,7 @@ def _coverage(network: Network) -> list[str]:
         notes.append("The method scores pairs and calls no edge: see scores.csv.")
     if network.tested is not None:
         block = network.tested[network.variants :, network.variants :]
-        tested, pairs = block.sum() - block.trace(), block.size - len(block)
+        tested, pairs = np.count_nonzero(block) - block.trace(), block.size - len(block)
         if tested < pairs:
             notes.append(
                 f"Tested {tested:,} of {pairs:,} ordered pairs of genes. Among the others, "

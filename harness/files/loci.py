@@ -6,6 +6,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -14,7 +15,7 @@ from harness.errors import InputError, listing
 from harness.files.formats import ending
 from harness.files.tables import MISSING, find_column, plain, read_table, read_text, to_numbers
 from harness.model import Positions
-from harness.model.names import pick, repeats
+from harness.model.names import Distinct, Extended, among, pick, repeats
 
 CHROMOSOME = (
     *("chr", "chrom", "chromosome", "chromosomename", "chromosome/scaffoldname", "chrname"),
@@ -172,15 +173,18 @@ def joined(parts: Sequence[Positions]) -> Positions:
     """Several files' loci. A name that is in several takes those of the last."""
     if len(parts) == 1:
         return parts[0]
-    names: list[str] = []
+    names: list[Sequence[str]] = []
     loci = []
     for place, part in enumerate(parts):
         later = set[str]().union(*(other.names for other in parts[place + 1 :]))
-        rows = np.flatnonzero(~np.fromiter(map(later.__contains__, part.names), bool))
-        names += part.names if len(rows) == len(part.names) else pick(part.names, rows)
+        replaced = among(part.names, later)
+        rows: Any = np.flatnonzero(~replaced) if replaced.any() else slice(None)
+        names.append(pick(part.names, rows) if replaced.any() else part.names)
         loci.append((part.chromosomes[rows], part.starts[rows], part.ends[rows]))
     chromosomes, starts, ends = map(np.concatenate, zip(*loci))
-    return Positions(tuple(names), chromosomes, starts, ends, parts[0].genetic)
+    first, rest = names[0], tuple(name for own in names[1:] for name in own)
+    every: Any = Extended(first, rest) if isinstance(first, Distinct) else (*first, *rest)
+    return Positions(every, chromosomes, starts, ends, parts[0].genetic)
 
 
 def positions_table(positions: Positions) -> pd.DataFrame:

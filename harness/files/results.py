@@ -27,9 +27,13 @@ def write_tables(tables: Mapping[str, pd.DataFrame], folder: Path, notes: list[s
 def write_scores(result: Result, folder: Path, notes: list[str], everything: bool) -> None:
     """Past a million pairs, scores.csv holds the best, and scores.parquet all on request."""
     genes = len(result.genes) if isinstance(result, Network) else 0
-    if genes * (genes - 1) <= MOST_ROWS:
+    thinned = isinstance(result, Network) and result.thinned
+    if thinned or genes * (genes - 1) <= MOST_ROWS:
         if (table := result.score_table) is not None:
-            write_tables({"scores": table}, folder, notes)
+            write_tables({"scores": table[:MOST_ROWS] if thinned else table}, folder, notes)
+            if thinned and everything:
+                table.to_parquet(folder / "scores.parquet", index=False)
+                notes.append("scores.parquet has a row for each pair that has kept its score.")
         return
     assert isinstance(result, Network)
     if result.scores is None:

@@ -65,6 +65,13 @@ def relabelled(chromosomes: np.ndarray, names: Mapping[str, str]) -> np.ndarray:
     return labels.repeat(np.diff(starts, append=len(chromosomes)))
 
 
+def label_ranks(chromosomes: np.ndarray) -> np.ndarray:
+    """Numbers that sort as the labels do, and much faster."""
+    starts = _runs(chromosomes)
+    ranks = np.unique(chromosomes[starts], return_inverse=True)[1].astype(np.int32)
+    return ranks.repeat(np.diff(starts, append=len(chromosomes)))
+
+
 def _runs(chromosomes: np.ndarray) -> np.ndarray:
     """Where each run of one label starts. A genome's variants make only a few runs."""
     return np.flatnonzero(np.r_[len(chromosomes) > 0, chromosomes[1:] != chromosomes[:-1]])

@@ -5,13 +5,14 @@ from __future__ import annotations
 import copy
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
+from itertools import compress
 from typing import Any
 
 import numpy as np
 
-from harness.errors import InputError, listing
+from harness.errors import InputError, listing, unknown
 from harness.model.intake import Samples, named_matrix, numeric_covariates
-from harness.model.names import VARIANT_SUFFIX, locate, numbered, pick
+from harness.model.names import VARIANT_SUFFIX, among, find, locate, numbered, pick
 from harness.model.packed import PackedGenotypes
 from harness.model.positions import Positions
 from harness.model.prior import Prior, name_pairs
@@ -99,7 +100,7 @@ class Dataset:
         traits, self.phenotype_names = named_matrix(samples, "phenotypes", phenotype_names, "T")
         calls, variants = named_matrix(samples, "genotypes", variant_names, "V")
         self.variant_names = variants
-        if genes := set(self.phenotype_names):
+        if (genes := set(self.phenotype_names)) and among(variants, genes).any():
             self.variant_names = tuple(v + VARIANT_SUFFIX if v in genes else v for v in variants)
         if isinstance(calls, PackedGenotypes):
             self.packed, calls = calls, traits[:, :0]
@@ -229,16 +230,23 @@ class Dataset:
 
     def select(self, names: Iterable[str]) -> Dataset:
         """These variants and phenotypes, each kind in the order given."""
-        wanted = locate(dict.fromkeys(names), self.names, "column")
+        wanted = list(dict.fromkeys(names))
+        variants, traits = find(wanted, self.variant_names), find(wanted, self.phenotype_names)
+        if (absent := (variants < 0) & (traits < 0)).any():
+            raise unknown("column", str(wanted[absent.argmax()]), self.names)
+        return self.keep(variants[variants >= 0], traits[traits >= 0])
+
+    def keep(self, variants: np.ndarray, traits: np.ndarray) -> Dataset:
+        """As `select`, but by the variants' and the phenotypes' numbers, counted from 0."""
         split = len(self.variant_names)
-        variants, traits = wanted[wanted < split], wanted[wanted >= split]
+        whole = len(variants) == split and bool((variants[1:] > variants[:-1]).all())
         fields: dict[str, Any] = {
-            "variant_names": pick(self.variant_names, variants),
-            "phenotype_names": pick(self.names, traits),
+            "variant_names": self.variant_names if whole else pick(self.variant_names, variants),
+            "phenotype_names": pick(self.phenotype_names, traits),
         }
         if self.scale != "log" and self.all_genes is None:
             fields["all_genes"] = Dataset.from_columns(self.phenotypes.T, (), self.phenotype_names)
-        if self.alleles is not None:
+        if self.alleles is not None and not whole:
             fields["alleles"] = self.alleles[variants]
         if self.ancestry_components is None and self.genome is None and len(variants) < split:
             calls = self._rows[: split if self.packed is None else 0]
@@ -246,16 +254,17 @@ class Dataset:
                 calls, self.variant_names, (), packed=self.packed
             )
         if self.instruments is not None:
-            kept = set(fields["variant_names"])
+            listed = [variant for own in self.instruments.values() for variant in own]
+            kept = set(compress(listed, find(listed, fields["variant_names"]) >= 0))
             fields["instruments"] = {
                 gene: tuple(variant for variant in self.instruments[gene] if variant in kept)
                 for gene in fields["phenotype_names"]
                 if gene in self.instruments
             }
         if self.packed is None:
-            return self.replace(self._rows[np.concatenate([variants, traits])], **fields)
-        packed = self.packed.take(slice(None), variants)
-        return self.replace(self._rows[traits - split], packed=packed, **fields)
+            return self.replace(self._rows[np.concatenate([variants, split + traits])], **fields)
+        packed = self.packed if whole else self.packed.take(slice(None), variants)
+        return self.replace(self._rows[traits], packed=packed, **fields)
 
     def __repr__(self) -> str:
         variants, traits = len(self.variant_names), len(self.phenotype_names)
@@ -269,9 +278,13 @@ class Dataset:
             for gene, variants in instruments.items()
         }
         locate(listed, self.phenotype_names, "gene among the instruments")
-        kept = dict(zip(given_names + self.variant_names, [*self.variant_names] * 2))
-        if absent := [v for variants in listed.values() for v in variants if v not in kept]:
+        wanted = [variant for variants in listed.values() for variant in variants]
+        rows = find(wanted, self.variant_names)
+        if given_names is not self.variant_names:
+            rows = np.where(rows >= 0, rows, find(wanted, given_names))
+        if absent := [*compress(wanted, rows < 0)]:
             raise InputError(f"These instruments are not among the genotypes: {listing(absent)}.")
+        kept = dict(zip(wanted, pick(self.variant_names, rows)))
         return {gene: tuple(kept[v] for v in variants) for gene, variants in listed.items()}
 
 

@@ -36,13 +36,16 @@ class Distinct(Sequence[str]):
         return len(self.array)
 
     def __getitem__(self, index: Any) -> Any:
-        return self.texts[index]
+        unread = "texts" not in vars(self) and isinstance(index, int)
+        return self.array[index].as_py() if unread else self.texts[index]
 
     def __iter__(self) -> Iterator[str]:
         return iter(self.texts)
 
     def __eq__(self, other: object) -> bool:
-        return other is self or other == self.texts
+        if other is self or not isinstance(other, Sequence) or len(other) != len(self):
+            return other is self
+        return other == self.texts
 
     def __hash__(self) -> int:
         return hash(self.texts)
@@ -60,6 +63,19 @@ class Distinct(Sequence[str]):
         return repr(self.texts)
 
 
+class Extended(Distinct):
+    """A genome's distinct names, and then a few others, which alone may repeat."""
+
+    def __init__(self, head: Distinct, tail: tuple[str, ...]) -> None:
+        import pyarrow as pa
+
+        super().__init__(pa.concat_arrays([head.array, pa.array(tail, head.array.type)]))
+        self.head, self.tail = head, tail
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Extended, (self.head, self.tail)
+
+
 def numbered(prefix: str, count: int) -> tuple[str, ...]:
     return tuple(f"{prefix}{number}" for number in range(1, count + 1))
 
@@ -73,7 +89,7 @@ def repeats(names: Sequence[str]) -> list[str]:
 
 
 def unique_names(names: Iterable[object], what: str) -> tuple[str, ...]:
-    if isinstance(names, Distinct):
+    if type(names) is Distinct:
         return cast(tuple[str, ...], names)
     texts = tuple(map(str, names))
     if repeated := repeats(texts):
@@ -83,11 +99,33 @@ def unique_names(names: Iterable[object], what: str) -> tuple[str, ...]:
 
 def locate(wanted: Iterable[str], names: Sequence[str], what: str) -> np.ndarray:
     """The position of each wanted name."""
-    index = {name: position for position, name in enumerate(names)}
-    try:
-        return np.array([index[name] for name in wanted], dtype=np.int64)
-    except KeyError as error:
-        raise unknown(what, str(error.args[0]), names) from None
+    wanted = list(wanted)
+    positions = find(wanted, names)
+    if (positions < 0).any():
+        raise unknown(what, str(wanted[positions.argmin()]), names)
+    return positions
+
+
+def find(wanted: Sequence[str], names: Sequence[str]) -> np.ndarray:
+    """The position of each wanted name, or −1. A genome's names are not made into strings."""
+    if not len(wanted):
+        return np.empty(0, np.int64)
+    if isinstance(names, Distinct):
+        rows = np.flatnonzero(among(names, wanted))
+        return np.append(rows, -1)[find(wanted, pick(names, rows))]
+    index = dict(zip(names, range(len(names))))
+    return np.array([index.get(name, -1) for name in wanted], dtype=np.int64)
+
+
+def among(names: Sequence[str], others: Collection[str]) -> np.ndarray:
+    """Flags for the names that are among the others."""
+    if isinstance(names, Distinct):
+        import pyarrow as pa
+        import pyarrow.compute
+
+        found = pyarrow.compute.is_in(names.array, pa.array([*map(str, others)], names.array.type))
+        return np.asarray(found.to_numpy(zero_copy_only=False))
+    return np.fromiter(map(set(others).__contains__, names), bool, len(names))
 
 
 def pick(names: Sequence[str], positions: np.ndarray) -> tuple[str, ...]:
@@ -102,7 +140,10 @@ def respelled(names: Iterable[str], known: Iterable[str]) -> dict[str, str]:
     R turns GTEX-1 into GTEX.1 and 10_at into X10_at, an Ensembl ID may lack its version, a sample
     may go by its BAM file, and people change the case.
     """
-    names, known = dict.fromkeys(names), set(known)
+    names = dict.fromkeys(names)
+    if isinstance(known, Distinct) and among(known, names).sum() == len(names):
+        return {name: name for name in names}
+    known = set(known)
     found = {name: name for name in names if name in known}
     if len(found) in (len(names), len(known)):
         return found

@@ -11,6 +11,7 @@ import numpy as np
 import harness
 from harness.model.effects import EffectKind
 from harness.model.names import locate
+from harness.model.pairs import PairValues
 from harness.model.result import Result
 
 if TYPE_CHECKING:
@@ -21,17 +22,6 @@ if TYPE_CHECKING:
 
 # The keys of `Network.details` that metrics read. Each is a number for an ordered pair, or NaN.
 ESTIMATES = ("effect", "se", "p", "total_score")
-
-
-@dataclass(frozen=True)
-class PairValues:
-    """Indexed like a matrix, but stored for some pairs alone. The others share a slot of NaN."""
-
-    slots: np.ndarray
-    values: np.ndarray
-
-    def __getitem__(self, pairs: Any) -> np.ndarray:
-        return self.values[self.slots[pairs]]
 
 
 @dataclass(frozen=True)
@@ -53,7 +43,11 @@ class Renumbered:
 
 @dataclass(eq=False, repr=False)
 class Network(Result):
-    """Square matrices over `names`, in which rows cause columns."""
+    """Square matrices over `names`, in which rows cause columns.
+
+    On a whole transcriptome, `scores` may be `thinned`. It is then still indexed by [sources,
+    targets], and `np.asarray` makes the whole matrix, with NaN for the pairs that were not kept.
+    """
 
     task: ClassVar[str] = "network"
     file_name: ClassVar[str] = "edges.csv"
@@ -75,10 +69,16 @@ class Network(Result):
         return self.names[self.variants :]
 
     @property
+    def thinned(self) -> PairValues | None:
+        """The scores, if only the edges and the best other pairs have kept theirs."""
+        scores: object = self.scores
+        return scores if isinstance(scores, PairValues) else None
+
+    @property
     def edges(self) -> pd.DataFrame:
         """A row per called edge, best first. `kind` says whether the source is a variant."""
         calls = np.zeros((0, 0), bool) if self.calls is None else self.calls
-        sources, targets = np.nonzero(calls)
+        sources, targets = np.divmod(np.flatnonzero(calls), len(calls))  # quicker than nonzero
         directed = self.reciprocal | ~calls[targets, sources]
         once = directed | (sources < targets)
         sources, targets, directed = sources[once], targets[once], directed[once]
@@ -97,13 +97,20 @@ class Network(Result):
 
     @property
     def score_table(self) -> pd.DataFrame | None:
-        """A row per ordered pair of genes, best first. A pair that was not tested has no score."""
+        """A row per ordered pair of genes, best first. A pair that was not tested has no score.
+
+        If the scores are `thinned`, only the pairs that have kept theirs get a row.
+        """
         ranked = self.scores
         if ranked is None and (self.tested is not None or self.details.keys() & ESTIMATES):
             ranked = self.calls
         if ranked is None:
             return None
-        sources, targets = np.argwhere(~np.eye(len(self.genes), dtype=bool)).T + self.variants
+        if self.thinned:
+            ends = np.array(self.thinned.slots.nonzero())
+            sources, targets = ends[:, ends.min(axis=0) >= self.variants]
+        else:
+            sources, targets = np.argwhere(~np.eye(len(self.genes), dtype=bool)).T + self.variants
         scores = ranked[sources, targets].astype(float)
         tested = ~np.isnan(scores) if self.tested is None else self.tested[sources, targets]
         columns = {"score": np.where(tested, scores, np.nan), "tested": tested}

@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
 from harness.errors import InputError, listing
 from harness.model.chromosomes import distinct_labels, relabelled, short_name, translation
-from harness.model.names import VARIANT_SUFFIX
+from harness.model.names import VARIANT_SUFFIX, Distinct, Extended, find, pick
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,9 +42,16 @@ class Positions:
         """A locus for each of these names, in their order: its first, if it has several."""
         if names == self.names:
             return self
-        find = self._first.get
-        found = [find(name, find(name.removesuffix(VARIANT_SUFFIX), -1)) for name in names]
-        rows = np.array(found, dtype=np.int64)
+        genome = self._genome
+        if genome and names is genome:
+            count = len(names)
+            loci = self.chromosomes[:count], self.starts[:count], self.ends[:count]
+            return Positions(cast(Any, names), *loci)
+        rows = self._rows_of(names)
+        renamed = [
+            k for k in np.flatnonzero(rows < 0).tolist() if names[k].endswith(VARIANT_SUFFIX)
+        ]
+        rows[renamed] = self._rows_of([names[k].removesuffix(VARIANT_SUFFIX) for k in renamed])
         chromosomes = np.where(rows >= 0, self.chromosomes[rows], "")
         return Positions(tuple(names), chromosomes, self.starts[rows], self.ends[rows])
 
@@ -71,30 +78,62 @@ class Positions:
         near = [np.empty(0, np.int64)] * len(genes)
         for chromosome in np.setdiff1d(gene_loci.chromosomes, [""]):
             members = np.flatnonzero(variant_loci.chromosomes == chromosome)
-            members = members[np.argsort(variant_loci.starts[members], kind="stable")]
-            starts, members = variant_loci.starts[members], variant_of[members]
+            starts = variant_loci.starts[members]
+            if not (in_order := bool((starts[1:] >= starts[:-1]).all())):
+                order = np.argsort(starts, kind="stable")
+                members, starts = members[order], starts[order]
+            members = variant_of[members]
+            in_order = in_order and bool((members[1:] > members[:-1]).all())
             for locus in np.flatnonzero(gene_loci.chromosomes == chromosome):
                 low = np.searchsorted(starts, gene_loci.starts[locus] - window)
                 high = np.searchsorted(starts, gene_loci.ends[locus] + window, side="right")
                 gene, found = gene_of[locus], members[low:high]
-                near[gene] = np.union1d(near[gene], found) if self._further else np.sort(found)
+                # Windows overlap, and in a sorted file they share their memory too.
+                as_it_is = in_order and not len(near[gene])
+                near[gene] = found if as_it_is else np.union1d(near[gene], found)
         return near
+
+    @property
+    def _genome(self) -> Sequence[str]:
+        """The first names, if they are a genotype file's: they are too many for a dictionary."""
+        names: Sequence[str] = self.names
+        return (
+            names.head
+            if isinstance(names, Extended)
+            else names
+            if isinstance(names, Distinct)
+            else ()
+        )
+
+    @property
+    def _others(self) -> Sequence[str]:
+        names: Sequence[str] = self.names
+        return names.tail if isinstance(names, Extended) else () if self._genome else names
+
+    def _rows_of(self, names: Sequence[str]) -> np.ndarray:
+        rows = np.array([self._first.get(name, -1) for name in names], dtype=np.int64)
+        if self._genome:
+            rest = np.flatnonzero(rows < 0)
+            rows[rest] = find(pick(names, rest), self._genome)
+        return rows
 
     @cached_property
     def _first(self) -> dict[str, int]:
-        """The row of each name's first locus in the genome, whatever the order of the rows."""
-        first = dict(zip(self.names, range(len(self.names))))
-        if len(first) < len(self.names):
-            order = np.lexsort((self.starts, self.chromosomes, self.chromosomes == ""))
-            first = {self.names[row]: row for row in order[::-1].tolist()}
+        """The row of each other name's first locus, whatever the order of the rows."""
+        others, skip = self._others, len(self._genome)
+        first = dict(zip(others, range(skip, len(self.names))))
+        if len(first) < len(others):
+            chromosomes = self.chromosomes[skip:]
+            order = np.lexsort((self.starts[skip:], chromosomes, chromosomes == ""))
+            first = {others[row]: skip + row for row in order[::-1].tolist()}
         return first
 
     @cached_property
     def _further(self) -> dict[str, list[int]]:
         """The other rows of the names that have several."""
         further: dict[str, list[int]] = {}
-        if len(self._first) < len(self.names):
-            for row, name in enumerate(self.names):
+        if len(self._first) < len(self._others):
+            for row, name in enumerate(self._others, len(self._genome)):
                 if row != self._first[name]:
                     further.setdefault(name, []).append(row)
         return further
@@ -102,12 +141,12 @@ class Positions:
     def _every_locus(self, names: Sequence[str]) -> tuple[np.ndarray, Positions]:
         """Which of these names each locus belongs to, and the loci."""
         owners, loci = np.arange(len(names)), self.of(names)
-        if not self._further:
+        if not self._further or names is self._genome:
             return owners, loci
         more = [(k, row) for k, name in enumerate(names) for row in self._further.get(name, ())]
         others, rows = np.array(more, np.int64).reshape(-1, 2).T
         return np.concatenate([owners, others]), Positions(
-            (*names, *(self.names[row] for row in rows)),
+            (*names, *pick(self.names, rows)),
             np.concatenate([loci.chromosomes, self.chromosomes[rows]]),
             np.concatenate([loci.starts, self.starts[rows]]),
             np.concatenate([loci.ends, self.ends[rows]]),

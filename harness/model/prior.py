@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 
 from harness.errors import InputError, listing
 from harness.model.names import locate
 from harness.model.network import Network
+from harness.model.pairs import PairValues
 
 Edges = tuple[tuple[str, str], ...]
 
@@ -52,7 +53,14 @@ class Prior:
         calls, scores = network.calls, network.scores
         if calls is not None:
             calls = calls & allowed & (network.reciprocal | ~required.T) | required
-        if scores is not None:
+        if kept := network.thinned:
+            keys, values = kept.slots.keys, kept.values[1:]
+            stays, added = allowed.flat[keys], np.flatnonzero(required)
+            values = np.append(np.full(len(added), values.max(initial=0) + 1), values[stays])
+            scores = cast(
+                Any, PairValues.sparse(len(allowed), np.append(added, keys[stays]), values)
+            )
+        elif scores is not None:
             known = scores[np.isfinite(scores)]
             lowest, highest = known.min(initial=0), known.max(initial=0)
             scores = np.where(required, highest + 1, np.where(allowed, scores, lowest))

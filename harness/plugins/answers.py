@@ -11,7 +11,8 @@ import numpy as np
 from harness.errors import InputError, listing
 from harness.model import Dataset, Markers, Network, Result, Targets
 from harness.model.names import locate
-from harness.model.network import ESTIMATES, PairValues
+from harness.model.network import ESTIMATES
+from harness.model.pairs import PairValues
 
 SYNONYMS = {"from": "source", "to": "target"}
 EDGE_COLUMNS = ("source", "target", "directed", "score", "called", "tested", "kind")

@@ -11,7 +11,8 @@ import numpy as np
 
 from harness.errors import InputError
 from harness.model import Dataset, Markers, Network, Result, Targets
-from harness.model.network import ESTIMATES, PairValues
+from harness.model.network import ESTIMATES
+from harness.model.pairs import PairValues
 from harness.plugins.answers import from_table, nodes_of
 
 EXPECTED = (

@@ -7,6 +7,7 @@ import numpy as np
 from harness.association.sex import HAPLOID, on_chromosomes
 from harness.errors import InputError, Unsuitable, listing
 from harness.model import Dataset
+from harness.model.chromosomes import label_ranks
 from harness.model.names import numbered, pick
 from harness.model.packed import CALL_VALUES
 from harness.stats.kinship import SAME, Pairs, close_pairs
@@ -79,7 +80,7 @@ class Panel:
         rows = np.flatnonzero(~on_chromosomes(genome, HAPLOID))
         if genome.positions is not None:
             loci = genome.positions.of(genome.variant_names)
-            rows = rows[np.lexsort((loci.starts[rows], loci.chromosomes[rows]))]
+            rows = rows[np.lexsort((loci.starts[rows], label_ranks(loci.chromosomes)[rows]))]
         if not len(rows):
             return
         samples = spread_out(genome.n, SURVEYED)

@@ -8,6 +8,7 @@ import numpy as np
 
 from harness.errors import Unsuitable, listing
 from harness.model import Dataset
+from harness.model.names import among
 
 
 def with_values(
@@ -29,5 +30,6 @@ def leave_out(data: Dataset, names: Sequence[str], kind: str, notes: list[str]) 
     if data.phenotype_names and dropped.keys() >= {*data.phenotype_names}:
         raise Unsuitable(f"Nothing is left to test after leaving out {kind}: {listing(dropped)}.")
     notes.append(f"Left out {kind}, which are not tested: {listing(dropped, 10)}.")
-    kept = data.select(name for name in data.names if name not in dropped)
+    kinds = data.variant_names, data.phenotype_names
+    kept = data.keep(*(np.flatnonzero(~among(names, dropped)) for names in kinds))
     return kept.replace(left_out={**data.left_out, **dropped})

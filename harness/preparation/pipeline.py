@@ -16,6 +16,10 @@ from harness.preparation.expression import on_log_scale
 from harness.preparation.requirements import Requirements
 from harness.preparation.suitability import is_packed_cohort
 
+# Past this many calls, which take 1 GB as floats, even a method that chooses its own variants gets
+# only each gene's independent cis signals.
+MOST_CALLS, MOST_SIGNALS = 2**27, 10
+
 
 @dataclass(frozen=True)
 class Preparation:
@@ -56,8 +60,10 @@ class Preparation:
         expression = method.task != "markers" and bool(data.phenotype_names)
         if expression:
             data = screening.without_tied_genes(data, notes)
-        if genotypes and not (chooses_variants or self.all_variants):
-            data, said = _fewer_variants(data, self.cis_window)
+        whole_genome = expression and data.n * len(data.variant_names) > MOST_CALLS
+        if genotypes and not self.all_variants and (whole_genome or not chooses_variants):
+            most = MOST_SIGNALS if chooses_variants else 1
+            data, said = _fewer_variants(data, self.cis_window, most)
             notes += said
         if genotypes and expression and data.variant_names and not data.adjusted_for:
             data = screening.without_rare_variants(data, method, notes)
@@ -84,10 +90,10 @@ CHOSEN_VARIANTS = Preparation(all_variants=True)
 
 
 @lru_cache(maxsize=1)  # every method of a sweep sees the same data set in turn
-def _fewer_variants(data: Dataset, window: int) -> tuple[Dataset, list[str]]:
+def _fewer_variants(data: Dataset, window: int, most: int) -> tuple[Dataset, list[str]]:
     notes: list[str] = []
     if steps.has_loci(data):
-        data = steps.lead_variants(data, notes, window)
+        data = steps.lead_variants(data, notes, window, most)
     elif data.instruments and len(data.variant_names) > max(data.n, 1000):
         data = steps.instruments_alone(data, notes)
     return data, notes

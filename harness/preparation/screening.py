@@ -47,7 +47,7 @@ def without_tied_genes(data: Dataset, notes: list[str]) -> Dataset:
 def too_rare(calls: np.ndarray) -> np.ndarray:
     """Flags for the rows that vary, but in so few samples that one outlier makes an eQTL."""
     count = carriers(calls)
-    return (count > 0) & (count < _carriers_needed(calls.shape[1]))
+    return (count > 0) & (count < carriers_needed(calls.shape[1]))
 
 
 def without_rare_variants(data: Dataset, method: Requirements, notes: list[str]) -> Dataset:
@@ -58,7 +58,7 @@ def without_rare_variants(data: Dataset, method: Requirements, notes: list[str])
         blocks = (slice(first, first + step) for first in range(0, packed.shape[1], step))
         rare = np.concatenate([too_rare(packed.take(slice(None), b).unpack().T) for b in blocks])
     names = pick(data.variant_names, np.flatnonzero(rare))
-    kind = f"variants with fewer than {_carriers_needed(data.n)} carriers"
+    kind = f"variants with fewer than {carriers_needed(data.n)} carriers"
     if rare.all() and "genotypes" in method.needs:
         raise Unsuitable(f"No variant is left after leaving out {kind}: {listing(names)}.")
     return leave_out(data, names, kind, notes)
@@ -101,5 +101,5 @@ def filled_note(data: Dataset) -> str:
     )
 
 
-def _carriers_needed(n: int) -> int:
+def carriers_needed(n: int) -> int:
     return min(FEWEST_CARRIERS, int(LEAST_CARRIER_SHARE * n))

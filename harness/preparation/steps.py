@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
+from itertools import chain
+
 import numpy as np
 
+from harness.association.cis import CisScan
 from harness.errors import InputError, Unsuitable, listing
 from harness.model.dataset import Dataset
-from harness.model.names import pick
+from harness.model.names import locate, pick
 from harness.preparation.columns import with_values
-from harness.preparation.screening import filled_note, too_rare
+from harness.preparation.screening import carriers_needed, filled_note
 from harness.stats.basis import centred_basis
 from harness.stats.columns import column_flaws
 from harness.stats.imputation import mean_filled
-from harness.stats.tails import correlation_p
 from harness.text import counted
 
 CIS_WINDOW = 1_000_000
@@ -96,46 +98,39 @@ def regress_out(data: Dataset, notes: list[str], genotypes: bool) -> Dataset:
     )
 
 
-def lead_variants(data: Dataset, notes: list[str], window: int = CIS_WINDOW) -> Dataset:
+def lead_variants(
+    data: Dataset, notes: list[str], window: int = CIS_WINDOW, most: int = 1
+) -> Dataset:
     """Keep each gene's most associated cis variant, as its instrument, if it is significant.
 
-    The best of many null variants would look like an effect, and orient edges by chance.
+    The best of many null variants would look like an effect, and orient edges by chance. Further
+    variants, up to `most`, are kept while each is significant given those before it.
     """
     assert data.positions is not None
-    windows = data.positions.cis(data.phenotype_names, data.variant_names, window)
-    basis = centred_basis(np.empty((data.n, 0)) if data.covariates is None else data.covariates)
-    freedom = data.effective_n - 2 - basis.shape[1]
-    traits = _directions(data.phenotypes.T, basis)
-    near = np.unique(np.concatenate(windows))
-    if not len(near):
+    genes, variants = data.phenotype_names, data.variant_names
+    windows = data.positions.cis(genes, variants, window)
+    if not any(map(len, windows)):
         raise InputError(
             f"No variant lies within {window:,} bases of a gene. Check that both are on the same "
             "genome build, or widen --cis-window."
         )
-    packed = data.packed and data.packed.take(slice(None), near)
-    calls = (packed.unpack() if packed else data.genotypes[:, near]).T
-    variants, rare = _directions(calls, basis), too_rare(calls)
-    variants[rare] = 0
-    if rare.any():
-        names = listing(pick(data.variant_names, near[rare]))
-        notes.append(f"These cis variants have too few carriers to be tested: {names}.")
-    leads: dict[str, int] = {}
-    for gene, trait, cis in zip(data.phenotype_names, traits, windows):
-        rows = np.searchsorted(near, cis)
-        squares = (variants[rows] @ trait) ** 2
-        if len(rows) and squares.any():
-            best = int(np.argmax(squares.round(12)))
-            p = correlation_p(squares[best], freedom)
-            if p * np.count_nonzero(squares) <= LEAD_LEVEL:
-                leads[gene] = int(cis[best])
-    kept = pick(data.variant_names, np.unique(np.array([*leads.values()], dtype=np.int64)))
+    scan = CisScan(data, windows, carriers_needed(data.n))
+    leads = {gene: own for gene, own in zip(genes, scan.leads(LEAD_LEVEL, most)) if own}
+    if len(rare := np.flatnonzero(scan.rare)):
+        more = f" and {len(rare) - 5:,} more" if len(rare) > 5 else ""
+        names = listing(pick(variants, rare[:5]))
+        notes.append(f"These cis variants have too few carriers to be tested: {names}{more}.")
+    kept = np.unique(np.fromiter(chain(*leads.values()), np.int64))
     notes.append(
-        f"Kept {len(kept):,} of {len(data.variant_names):,} variants: the lead cis variants of the "
-        f"{len(leads):,} of {len(traits):,} genes that have a significant one within {window:,} "
+        f"Kept {len(kept):,} of {len(variants):,} variants: the "
+        f"{'lead' if most == 1 else 'conditionally independent lead'} cis variants of the "
+        f"{len(leads):,} of {len(genes):,} genes that have a significant one within {window:,} "
         f"bases (Bonferroni over the window, {LEAD_LEVEL})."
     )
-    instruments = {gene: (data.variant_names[variant],) for gene, variant in leads.items()}
-    return data.select(kept + data.phenotype_names).replace(instruments=instruments)
+    data = data.keep(kept, np.arange(len(genes)))
+    name_of = dict(zip(kept.tolist(), data.variant_names))
+    instruments = {gene: tuple(name_of[v] for v in own) for gene, own in leads.items()}
+    return data.replace(instruments=instruments)
 
 
 def has_loci(data: Dataset) -> bool:
@@ -153,9 +148,8 @@ def instruments_alone(data: Dataset, notes: list[str]) -> Dataset:
     notes.append(
         f"Kept the {len(listed):,} of {len(data.variant_names):,} variants that are instruments."
     )
-    return data.select(
-        (*(name for name in data.variant_names if name in listed), *data.phenotype_names)
-    )
+    kept = np.sort(locate(listed, data.variant_names, "variant"))
+    return data.keep(kept, np.arange(len(data.phenotype_names)))
 
 
 def merge_twins(data: Dataset, notes: list[str]) -> Dataset:
@@ -195,15 +189,3 @@ def _residuals(variables: np.ndarray, basis: np.ndarray, group: np.ndarray | Non
 
 def _range(variables: np.ndarray) -> np.ndarray:
     return np.fmax.reduce(variables, axis=1) - np.fmin.reduce(variables, axis=1)
-
-
-def _directions(variables: np.ndarray, basis: np.ndarray) -> np.ndarray:
-    """Unit vectors whose products are partial correlations; zero for a constant variable."""
-    centred = mean_filled(variables)
-    centred = centred - centred[:, :1]
-    centred -= centred.mean(axis=1, keepdims=True)
-    before = np.einsum("ij,ij->i", centred, centred)
-    centred -= (centred @ basis) @ basis.T
-    after = np.einsum("ij,ij->i", centred, centred)
-    centred /= np.where(after > EXPLAINED * before, np.sqrt(after), np.inf)[:, None]
-    return centred

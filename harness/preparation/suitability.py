@@ -179,6 +179,8 @@ def _annotated(result: Result, notes: tuple[str, ...], constant: tuple[str, ...]
         usable = np.ones(len(result.names), bool)
         usable[locate(flat, result.names, "column")] = False
         pairs = np.outer(usable, usable)
-        result.tested = pairs if result.tested is None else result.tested & pairs
         result.calls = None if result.calls is None else result.calls & pairs
+        if result.tested is not None:
+            pairs &= result.tested
+        result.tested = pairs
     return result

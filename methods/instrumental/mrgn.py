@@ -13,7 +13,7 @@ from harness.stats.correlation import ALIASED
 from harness.stats.tails import correlation_p
 
 from ..constraint.independence import pair_scores
-from ..trios.design import MOST_LOGGED
+from ..trios.findings import MOST_LOGGED
 from .instruments import Instruments, strong_instruments
 
 # Each test, and the degrees of freedom that it spends.

@@ -5,15 +5,14 @@ from collections import Counter
 from collections.abc import Callable
 from functools import partial
 from itertools import accumulate, chain
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
 from harness.errors import InputError
-from harness.limits import require_memory
 from harness.model import Dataset, Network
 from harness.model.names import pick
-from harness.model.network import PairValues
+from harness.model.pairs import PairValues, SparseSlots, pairs_kept
 from harness.stats.correlation import standardised
 from harness.stats.imputation import mean_filled
 from harness.stats.multiple import adjust
@@ -23,10 +22,12 @@ from .estimators import EFFECT, ERROR, LOG_P, STRENGTH
 from .instruments import choose, linked_variants, resolve
 from .pairs import TEST_CODES, Roles, Rules, estimate_pairs
 from .rivals import Calls, distance_prior, lead_calls
+from .shortlist import Significant
 
 NO_LIMITS = np.empty(0)
 AGREEMENT = 0.05  # the level at which instruments found anywhere are rejected for disagreeing
 WEAK_F = 10
+BLOCK_GENES = 1024
 
 
 def mrggi(
@@ -45,10 +46,10 @@ def mrggi(
     fallback: bool,
     standardize: bool,
     decimals: int | None,
+    keep: int | None,
 ) -> Network:
     names, select = data.phenotype_names, resolve(select, data)
     genes = len(names)
-    require_memory(16 * genes**2, f"mrggi on {genes:,} genes")
     own = choose(data, select, window, fallback, map)
     near = linked_variants(data, own) if select == "anywhere" else [[]] * genes
 
@@ -62,54 +63,61 @@ def mrggi(
     lengths = np.vecdot(units[:genes], rows[:genes] - rows[:genes, :1])
 
     wanted = np.outer((roles.strong > 0) & (lengths > 0), lengths > 0)
-    if correlation > 0:
-        wanted &= abs(units[:genes] @ units[:genes].T) > correlation
+    for first in range(0, genes if correlation > 0 else 0, BLOCK_GENES):
+        block = slice(first, min(first + BLOCK_GENES, genes))
+        wanted[block] &= abs(units[block] @ units[:genes].T) > correlation
     wanted.flat[:: genes + 1] = False
-    tests = int(np.count_nonzero(wanted))
-    require_memory(16 * genes**2 + 64 * tests, f"mrggi with {tests:,} tests (raise `correlation`)")
+    planned = int(np.count_nonzero(wanted))
     limits = _limits(roles.strong.max()) if select == "anywhere" else NO_LIMITS
     rules = Rules(TEST_CODES[test], shared == "drop", limits, data.effective_n)
     scales = np.ones(genes) if standardize else lengths
-    slots, values = estimate_pairs(units, scales, roles, wanted, rules)
+    most = None if correction == "package" else pairs_kept(genes, keep)
+    shortlist = None if most is None else Significant(most, alpha, correction)
+    keys, values, tests = estimate_pairs(units, scales, roles, wanted, rules, shortlist)
+    slots: Any = SparseSlots(genes, keys[1:]) if shortlist else _slots(keys, genes)
 
     effect, error, strength = values[:, EFFECT], values[:, ERROR], values[:, STRENGTH]
     scores = values[:, LOG_P] / -math.log(10) + 0.0
     p = np.exp(values[:, LOG_P], out=values[:, LOG_P])
-    adjusted = _package_holm(p, slots) if correction == "package" else adjust(p, correction)
+    adjusted = _package_holm(p, slots) if correction == "package" else adjust(p, correction, tests)
     if decimals is not None:
         for column in (effect, error, p, adjusted):
             column.round(decimals, out=column)
-    if len(limits):  # a test whose instruments were rejected counts in the correction, and no more
-        slots[np.isnan(effect)[slots]] = 0
+    if len(limits) and not shortlist:  # the tests whose instruments were rejected
+        slots[~wanted] = 0
     columns = {"effect": effect, "se": error, "p": p, "adjusted_p": adjusted, "f": strength}
-    called = adjusted < alpha
+    found = (adjusted < alpha).nonzero()[0]
     grouped = linked == "group" or (
         linked == "auto" and test in ("clr", "joint") and shared == "drop"
     )
     notes = _notes(select, roles.strong, [] if grouped else own)
     if grouped:
-        columns["rivals"] = np.full(len(called), "", object)
-        if np.count_nonzero(called) > 1:
-            sources, targets = np.nonzero(called[slots])
-            found = slots[sources, targets]
-            calls = Calls(sources, targets, scores[found] * math.log(10))
+        columns["rivals"] = np.empty(len(p), object)
+        columns["rivals"].fill("")
+        if len(found) > 1:
+            calls = Calls(keys[found], scores[found])
             prior = distance_prior(data, own)
-            leads, rival = lead_calls(calls, units, roles, prior, data.effective_n, alpha / tests)
-            called[found] = leads == np.arange(len(leads))
-            notes += _name_rivals(
-                columns["rivals"], found[leads[rival]], pick(names, sources[rival])
+            is_lead, rivals = lead_calls(
+                calls, units, roles, prior, data.effective_n, alpha / planned
             )
+            if len(rivals):
+                rivals = rivals[np.argsort(calls.keys[rivals[:, 1]])]
+                sources = pick(names, calls.keys[rivals[:, 1]] // genes)
+                notes.append(_name_rivals(columns["rivals"], found[rivals[:, 0]], sources))
+            found = found[is_lead]
     if standardize:
         columns["standardised"] = np.ones(len(p), bool)
+    marks = np.zeros((genes, genes), bool)
+    marks.put(keys[found], True)
     return Network(
         names,
-        called[slots],
-        scores[slots],
-        tested=slots > 0,
+        marks,
+        cast(Any, PairValues(slots, scores)) if shortlist else scores[slots],
+        tested=wanted,
         reciprocal=True,
         details={name: PairValues(slots, column) for name, column in columns.items()},
         extras={"instruments": partial(_instrument_table, data, own, cis_effect)},
-        notes=(*notes, *_weak_note(strength[called])),
+        notes=(*notes, *_weak_note(strength[found]), *([shortlist.note] if shortlist else ())),
     )
 
 
@@ -140,6 +148,12 @@ def _roles(
         np.array(strong),
         np.array([len(variants) for variants in own]),
     )
+
+
+def _slots(keys: np.ndarray, genes: int) -> np.ndarray:
+    slots = np.zeros((genes, genes), np.int32)
+    slots.put(keys, np.arange(len(keys), dtype=np.int32))
+    return slots
 
 
 def _limits(most: int) -> np.ndarray:
@@ -174,16 +188,14 @@ def _notes(select: str, strong: np.ndarray, own: list[list[int]]) -> list[str]:
     return notes
 
 
-def _name_rivals(column: np.ndarray, edges: np.ndarray, rivals: tuple[str, ...]) -> list[str]:
+def _name_rivals(column: np.ndarray, edges: np.ndarray, rivals: tuple[str, ...]) -> str:
     """Fill the column of rivals, and say how many edges have any."""
     for edge, name in zip(edges, rivals):
         column[edge] = f"{column[edge]} {name}".lstrip()
-    if not len(edges):
-        return []
-    return [
+    return (
         f"For {counted(len({*edges}), 'edge')}, a linked gene fits about as well as the source. "
         "Each is one finding, and the column `rivals` names the other candidates."
-    ]
+    )
 
 
 def _weak_note(edge_f: np.ndarray) -> list[str]:

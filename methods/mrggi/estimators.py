@@ -34,6 +34,7 @@ class Tile(NamedTuple):
     matrix: np.ndarray
     n: int
     limits: np.ndarray  # χ² quantiles by degrees of freedom, if the instruments must be checked
+    least: float  # a smaller likelihood ratio is of no interest, and gets p = 1
     nodes: np.ndarray
     work: np.ndarray
     slopes: np.ndarray
@@ -47,7 +48,7 @@ def joint(tile: Tile, x: int, y: int, given: int, size: int, conditional: bool) 
     With `limits`, instruments that disagree with each other or act on y first are rejected: p is
     then 1, and there is no effect.
     """
-    matrix, n, limits, nodes, work, _, out = tile
+    matrix, n, limits, least, nodes, work, _, out = tile
     df = n - 1 - factorise(matrix, nodes, size, work)
     nodes[size] = x
     rss_x = extend(matrix, x, nodes, size, work)
@@ -75,7 +76,9 @@ def joint(tile: Tile, x: int, y: int, given: int, size: int, conditional: bool) 
         determinant = df * df * max(xx * yy - xy * xy, 0.0) / (rss_x * rss_both)
         largest = (trace + math.sqrt(max(trace * trace - 4 * determinant, 0.0))) / 2
         smallest = determinant / largest
-    if conditional:
+    if conditional and on_outcome - smallest < least:
+        out[LOG_P] = 0.0
+    elif conditional:
         out[LOG_P] = log_conditional_p(on_outcome - smallest, largest, k, df)
     else:
         out[LOG_P] = log_normal_tail(out[EFFECT] / out[ERROR])
@@ -97,7 +100,7 @@ def joint(tile: Tile, x: int, y: int, given: int, size: int, conditional: bool) 
 @lean_kernel
 def inverse_variance(tile: Tile, x: int, y: int, given: int, size: int) -> bool:
     """The paper's Wald test: each instrument's ratio weighs by its own standard error."""
-    matrix, n, _, nodes, work, slopes, out = tile
+    matrix, n, _, _, nodes, work, slopes, out = tile
     nodes, size = nodes[given:], size - given
     k = factorise(matrix, nodes, size, work)
     df = n - 1 - k

@@ -4,9 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from harness.interrupts import stop_if_interrupted
+from harness.limits import require_memory
 from harness.stats.jit import kernel
 
 from .estimators import EFFECT, ERROR, Tile, absorb_linked, inverse_variance, joint, residualise
+from .shortlist import Significant
 
 TESTS = CONDITIONAL, JOINT, PAPER, PACKAGE = range(4)
 TEST_CODES = dict(zip(("clr", "joint", "paper", "package"), TESTS))
@@ -33,12 +36,13 @@ class Rules(NamedTuple):
     drop_shared: bool
     limits: np.ndarray  # χ² quantiles, if the instruments may lie anywhere and must be checked
     n: int
+    least: float = 0.0  # as in `Tile`
 
 
 class Pairs(NamedTuple):
     wanted: np.ndarray
     scales: np.ndarray
-    slots: np.ndarray
+    keys: np.ndarray
     values: np.ndarray
 
 
@@ -50,25 +54,49 @@ class Members(NamedTuple):
     second: int  # the second run's first gene, or −1 if there is one run
 
 
+class Estimates(NamedTuple):
+    """A row for each pair that is kept, after a row of NaN for all the others."""
+
+    keys: np.ndarray  # source × genes + target; in ascending order, if there was a shortlist
+    values: np.ndarray
+    tests: int  # how many were made
+
+
 def estimate_pairs(
-    units: np.ndarray, scales: np.ndarray, roles: Roles, wanted: np.ndarray, rules: Rules
-) -> tuple[np.ndarray, np.ndarray]:
-    """Each pair's slot, and a row of estimates per slot. Slot 0 is for the pairs not tested.
+    units: np.ndarray,
+    scales: np.ndarray,
+    roles: Roles,
+    wanted: np.ndarray,
+    rules: Rules,
+    shortlist: Significant | None,
+) -> Estimates:
+    """Afterwards, `wanted` marks only the pairs that have an estimate.
 
     `units` holds the genes and then the variants, at length 1; `scales` the genes' true lengths.
     """
     genes = len(wanted)
-    slots = np.zeros((genes, genes), np.int32)
-    values = np.empty((np.count_nonzero(wanted) + 1, 4))
-    values[0], filled = np.nan, 1
-    pairs = Pairs(wanted, scales, slots, values)
     side = max(1, TILE_ROWS * genes // (genes + len(roles.rows)))
+    room = (2 * side**2 if shortlist else int(np.count_nonzero(wanted))) + 1
+    require_memory(88 * room, f"mrggi with {room - 1:,} tests", "A lower `keep` needs less.")
+    keys, values, filled = np.zeros(room, np.int64), np.empty((room, 4)), 1
+    values[0] = np.nan
+    pairs = Pairs(wanted, scales, keys, values)
     for first in range(0, genes, side):
         for second in range(first, genes, side):
+            stop_if_interrupted()
             members, rows = _gather(wanted, first, second, side, roles, len(units))
             tile = units[rows]
             filled = _test_tile(tile @ tile.T, members, roles, rules, pairs, filled)
-    return slots, values[:filled]
+            if shortlist:
+                shortlist.take(keys[1:filled], values[1:filled])
+                rules, filled = rules._replace(least=shortlist.least_ratio), 1
+    if not shortlist:
+        return Estimates(keys[:filled], values[:filled], filled - 1)
+    keys, _, kept = shortlist.gathered()
+    order = np.argsort(keys)
+    return Estimates(
+        np.append(0, keys[order]), np.vstack([values[:1], kept[order]]), shortlist.tests
+    )
 
 
 @kernel
@@ -102,8 +130,8 @@ def _test_tile(
 ) -> int:
     genes, places, second = members
     _, starts, strong, own = roles
-    wanted, scales, slots, values = pairs
-    test, drop_shared, limits, n = rules
+    wanted, scales, keys, values = pairs
+    test, drop_shared, limits, n, least = rules
     checked, widest = len(limits) > 0, 0
     variants = np.empty(len(roles.rows), np.int64)
     for gene in genes:
@@ -113,7 +141,7 @@ def _test_tile(
     room = 2 * widest + 3 + checked * MOST_LINKED
     nodes, work, slopes = np.empty(room, np.int64), np.empty((room, room)), np.empty((3, room))
     out = np.empty(4)
-    tile = Tile(matrix, n, limits, nodes, work, slopes, out)
+    tile = Tile(matrix, n, limits, least, nodes, work, slopes, out)
 
     for source in genes:
         x, start, k = places[source], starts[source], strong[source]
@@ -131,6 +159,7 @@ def _test_tile(
                 nodes[given] = variants[j]
                 given += test != PAPER and not (shared and checked)
             if shares and drop_shared and not checked:
+                wanted[source, target] = False
                 continue
             y, size = places[target], given + k
             for i in range(k):
@@ -145,11 +174,13 @@ def _test_tile(
                 made = inverse_variance(tile, x, y, given, size)
             else:
                 made = joint(tile, x, y, given, size, test == CONDITIONAL)
+            # A test whose instruments were rejected counts in the correction, and no more.
+            wanted[source, target] = made and not np.isnan(out[EFFECT])
             if made:
                 out[EFFECT] *= scales[target] / scales[source]
                 out[ERROR] *= scales[target] / scales[source]
                 for column in range(4):
                     values[filled, column] = out[column]
-                slots[source, target] = filled
+                keys[filled] = source * len(wanted) + target
                 filled += 1
     return filled

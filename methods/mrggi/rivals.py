@@ -1,6 +1,7 @@
 """Linked genes are credited with the same targets. Keep one edge for each signal."""
 
 import math
+from functools import lru_cache
 from itertools import chain
 from typing import NamedTuple
 
@@ -8,8 +9,9 @@ import numpy as np
 
 from harness.model import Dataset
 from harness.model.names import pick
-from harness.stats.correlation import ALIASED, standardised
+from harness.stats.correlation import ALIASED
 from harness.stats.jit import kernel
+from harness.stats.least_squares import TINY
 from harness.stats.vectors import dot
 
 from .pairs import Roles
@@ -22,31 +24,54 @@ RIVAL_ODDS = 20  # a gene that fits this many times worse than the best is no ca
 class Calls(NamedTuple):
     """Significant pairs of genes."""
 
-    sources: np.ndarray
-    targets: np.ndarray
-    evidence: np.ndarray  # −ln p, which is close to the log likelihood ratio
+    keys: np.ndarray  # source × genes + target
+    scores: np.ndarray  # −log₁₀ p, from which the likelihood ratio follows closely
 
 
 def lead_calls(
     calls: Calls, units: np.ndarray, roles: Roles, prior: np.ndarray, n: int, level: float
 ) -> tuple[np.ndarray, np.ndarray]:
-    """For each call, the call that explains it (itself, for a lead), and whether it is a rival.
+    """Flags for the calls that no other explains, and a row (lead, call) for each rival.
 
     A source is explained by a better one if their instruments are linked and its own add nothing
     to the target, both at this `level`. Of two sources that fit alike, the better is the one with
     the higher `prior` and the stronger cis effect, which needs a smaller effect on the target.
     """
+    return _lead_calls(calls, units, roles, prior, n, _least_square(level, n))
+
+
+@lru_cache(maxsize=64)
+def _least_square(level: float, n: int) -> float:
+    """The squared correlation that reaches the level."""
     from scipy.special import chdtri
 
-    predicted = _cis_predicted(units, roles)
-    strength = n * np.vecdot(predicted, predicted)[calls.sources]
-    log_bayes = calls.evidence * strength / (1 + strength)
-    order = np.lexsort((-log_bayes - prior[calls.sources], calls.targets))
-    least = -math.expm1(-chdtri(1, level) / n)  # the squared correlation that reaches the level
-    residuals = standardised(units[: len(predicted)] - predicted)
-    leads = _leads(order, calls, standardised(predicted), residuals, least)
-    close = calls.evidence >= log_bayes[leads] - math.log(RIVAL_ODDS)
-    return leads, close & (leads != np.arange(len(leads)))
+    return -math.expm1(-chdtri(1, level) / n)
+
+
+@kernel
+def _lead_calls(
+    calls: Calls, units: np.ndarray, roles: Roles, prior: np.ndarray, n: int, least: float
+) -> tuple[np.ndarray, np.ndarray]:
+    keys, scores = calls
+    genes, count = len(prior), len(keys)
+    predicted, log_bayes, demerit = _cis_predicted(units, roles), np.empty(count), np.empty(count)
+    for call in range(count):
+        source = keys[call] // genes
+        strength = n * dot(predicted[source], predicted[source])
+        log_bayes[call] = scores[call] * math.log(10) * strength / (1 + strength)
+        demerit[call] = -log_bayes[call] - prior[source]
+    residuals = units[:genes].copy()
+    for gene in range(genes):
+        _add(residuals[gene], -1.0, predicted[gene])
+        for row in (residuals[gene], predicted[gene]):
+            _add(row, 1 / math.sqrt(dot(row, row) + TINY) - 1, row)
+    leads = _leads(np.argsort(demerit, kind="mergesort"), keys, predicted, residuals, least)
+    is_lead, rivals, found = np.empty(count, np.bool_), np.empty((count, 2), np.int64), 0
+    for call, lead in enumerate(leads):
+        is_lead[call], rivals[found, 0], rivals[found, 1] = lead == call, lead, call
+        close = scores[call] * math.log(10) >= log_bayes[lead] - math.log(RIVAL_ODDS)
+        found += close and lead != call
+    return is_lead, rivals[:found]
 
 
 def distance_prior(data: Dataset, own: list[list[int]]) -> np.ndarray:
@@ -92,24 +117,30 @@ def _add(y: np.ndarray, factor: float, x: np.ndarray) -> None:
 
 @kernel
 def _leads(
-    order: np.ndarray, calls: Calls, predicted: np.ndarray, residuals: np.ndarray, least: float
+    order: np.ndarray, keys: np.ndarray, predicted: np.ndarray, residuals: np.ndarray, least: float
 ) -> np.ndarray:
-    """`order` takes the targets in turn, and each one's sources from the best down."""
-    sources, targets, _ = calls
-    leads, kept, count = np.arange(len(order)), np.empty(len(order), np.int64), 0
+    """For each call, the one that explains it, or itself. `order` takes them from the best down."""
+    genes = len(predicted)
+    leads = np.arange(len(order))
+    # Each target's leads so far form a chain.
+    first, last, following = np.full(genes, -1), np.full(genes, -1), np.full(len(order), -1)
     for call in order:
-        if count and targets[kept[0]] != targets[call]:
-            count = 0
-        own, target = predicted[sources[call]], residuals[targets[call]]
-        for lead in kept[:count]:
-            linkage = dot(own, predicted[sources[lead]])
+        source, target = divmod(keys[call], genes)
+        own, outcome, lead = predicted[source], residuals[target], first[target]
+        while lead >= 0:
+            better = predicted[keys[lead] // genes]
+            linkage = dot(own, better)
             if linkage**2 >= least:
-                explained = dot(predicted[sources[lead]], target)
-                added = (dot(own, target) - linkage * explained) ** 2
+                explained = dot(better, outcome)
+                added = (dot(own, outcome) - linkage * explained) ** 2
                 if added <= least * (1 - linkage**2) * (1 - explained**2) + ALIASED:
-                    leads[call] = lead
                     break
-        if leads[call] == call:
-            kept[count] = call
-            count += 1
+            lead = following[lead]
+        if lead >= 0:
+            leads[call] = lead
+        elif first[target] < 0:
+            first[target] = last[target] = call
+        else:
+            following[last[target]] = call
+            last[target] = call
     return leads

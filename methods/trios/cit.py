@@ -5,16 +5,20 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
-from scipy.special import betainc, ncfdtr, ndtr, ndtri
+from scipy.special import betainc, betaincinv, ncfdtr, ndtr, ndtri
 
 from harness.errors import InputError
 from harness.limits import require_memory
 from harness.model import Dataset, Network
+from harness.model.pairs import Shortlist
 from harness.stats.correlation import ALIASED, standardised
 from harness.stats.jit import kernel, vector_kernel
 from harness.stats.vectors import dot
 
-from .design import choose_trios, explained_shares, logged_trios, trio_network
+from .design import Trios, choose_trios, explained_shares
+from .findings import Findings
+
+BLOCK_PAIRS = 2**21
 
 
 class Regressions(NamedTuple):
@@ -38,41 +42,72 @@ def cit(
     variants: int,
     use_instruments: bool,
     pairs: Sequence[str] | None,
+    keep: int | None,
 ) -> Network:
     genes = len(data.phenotype_names)
     trios = choose_trios(data, variants, use_instruments, pairs)
-    require_memory(genes * (10 * genes + 100 * len(trios.regulators)), f"cit on {genes:,} genes")
     traits = standardised(data.phenotypes.T)
     basis, ranks = _orthonormal(data.columns, trios.anchors)
     trios.wanted[(ranks == 0) | (ranks > data.effective_n - 5)] = False
-    fits = Regressions(traits, basis, ranks, basis @ traits.T, trios.regulators)
-    unexplained, shapes = _unexplained(fits, traits[trios.regulators] @ traits.T, data.effective_n)
-    p = np.full(unexplained.shape, np.nan)
-    betainc(shapes[1, :3], shapes[0, :3], unexplained[:3], out=p[:3])
+    level, drawn = trios.level(alpha), list[np.ndarray]()
+    findings = Findings(data, trios, Shortlist.for_genes(genes, keep, -math.log10(level)))
 
-    level = trios.level(alpha)
-    rows, targets = np.nonzero(trios.wanted & (p[:3].max(axis=0) <= max(skip_above, level)))
-    if len(rows):
-        require_memory(8 * permutations * (data.n + 4 * len(rows)), "cit's permutations")
-        shuffles = (
-            _shuffles(rng, permutations, data.n) if orders is None else _given(orders, data.n)
+    def shuffles(trio_count: int) -> np.ndarray:
+        """Drawn once, when the first trio needs them."""
+        require_memory(8 * permutations * (data.n + 4 * trio_count), "cit's permutations")
+        if not drawn:
+            n = data.n
+            drawn.append(_shuffles(rng, permutations, n) if orders is None else _given(orders, n))
+        return drawn[0]
+
+    for rows, block in trios.blocks(BLOCK_PAIRS):
+        fits = Regressions(
+            traits, basis[rows], ranks[rows], basis[rows] @ traits.T, block.regulators
         )
-        permuted = _permuted(fits, rows, targets, shuffles)
-        permuted[:, 0] = unexplained[3, rows, targets]
-        p[3, rows, targets] = _equivalence(permuted, ranks[rows, None], data.effective_n)
-    omnibus = np.fmax.reduce(p)
-    calls = trios.wanted & (omnibus < level)
+        # A trio with any larger p can be neither called nor kept.
+        useful = 10 ** -max(findings.shortlist.floor, 0) if findings.shortlist else 1
+        p, unexplained = _first_three(fits, data.effective_n, useful)
+        promising = p[:3].max(axis=0) <= min(max(skip_above, level), useful)
+        places, targets = np.nonzero(block.wanted & promising)
+        if len(places):
+            permuted = _permuted(fits, places, targets, shuffles(len(places)))
+            permuted[:, 0] = unexplained[places, targets]
+            p[3, places, targets] = _equivalence(
+                permuted, fits.ranks[places, None], data.effective_n
+            )
+        _add_verdicts(findings, block, p, level)
+    return findings.network()
 
-    def log() -> dict[str, Any]:
-        rows, targets, table = logged_trios(data, trios, calls)
-        table |= {f"p{test}": values for test, values in enumerate(p[:, rows, targets], 1)}
+
+def _first_three(fits: Regressions, n: int, useful: float) -> tuple[np.ndarray, np.ndarray]:
+    """The p-values, with room for p4; and the share of T that L leaves given G.
+
+    A trio whose p1 exceeds `useful` gets 1 for all three, which saves most of the time.
+    """
+    unexplained, (a, b) = _unexplained(fits, fits.traits[fits.regulators] @ fits.traits.T, n)
+    p = np.full(unexplained.shape, np.nan)
+    if useful < 1:
+        p[:3] = 1
+        rows, targets = np.nonzero(unexplained[0] <= betaincinv(b[0], a[0], useful) + ALIASED)
+        p[:3, rows, targets] = betainc(b[:, rows, 0], a[:, rows, 0], unexplained[:3, rows, targets])
+    else:
+        betainc(b, a, unexplained[:3], out=p[:3])
+    return p, unexplained[3]
+
+
+def _add_verdicts(findings: Findings, block: Trios, p: np.ndarray, level: float) -> None:
+    omnibus = np.fmax.reduce(p)
+    calls = block.wanted & (omnibus < level)
+
+    def describe(rows: np.ndarray, targets: np.ndarray) -> dict[str, Any]:
+        table = {f"p{test}": values for test, values in enumerate(p[:, rows, targets], 1)}
         return table | {"p": omnibus[rows, targets], "level": np.full(len(rows), level)}
 
     reached = np.zeros(calls.shape, bool)
-    reached[np.arange(len(calls)), trios.regulators] = calls.any(axis=1)
-    network = trio_network(data, trios, calls, -np.log10(np.maximum(omnibus, 1e-300)), reached)
-    network.extras = {"tests": log}
-    return network
+    reached[np.arange(len(calls)), block.regulators] = calls.any(axis=1)
+    findings.add(block, calls, np.where(block.wanted, -np.log10(np.maximum(omnibus, 1e-300)), 0))
+    findings.add_variant_edges(block, reached)
+    findings.add_log(block, describe)
 
 
 def _equivalence(unexplained: np.ndarray, q: np.ndarray, n: int) -> np.ndarray:

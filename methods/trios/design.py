@@ -1,16 +1,15 @@
 """Which trios to test, and the regressions that findr and CIT share."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from harness.errors import InputError, Unsuitable, unknown
-from harness.model import Dataset, Network
+from harness.interrupts import stop_if_interrupted
+from harness.model import Dataset
 from harness.stats.correlation import ALIASED, standardised
 from harness.stats.jit import inline_kernel
-
-MOST_LOGGED = 100_000  # with more trios than this, the log keeps only those that give an edge
 
 
 class Trios(NamedTuple):
@@ -21,6 +20,17 @@ class Trios(NamedTuple):
     def level(self, alpha: float) -> float:
         """Bonferroni's level for each ordered pair."""
         return alpha / max(int(np.count_nonzero(self.wanted)), 1)
+
+    def blocks(self, pairs: int) -> Iterator[tuple[slice, "Trios"]]:
+        """Runs of regulators that have about this many pairs, each with its rows."""
+        step = max(pairs // self.wanted.shape[1], 1)
+        if step >= len(self.regulators):
+            yield slice(None), self
+            return
+        for first in range(0, len(self.regulators), step):
+            stop_if_interrupted()
+            rows = slice(first, first + step)
+            yield rows, Trios(*(part[rows] for part in self))
 
 
 def choose_trios(
@@ -42,46 +52,6 @@ def choose_trios(
     if pairs is not None:
         wanted &= _listed_pairs(data.phenotype_names, pairs)[regulators]
     return Trios(regulators, anchors, wanted)
-
-
-def trio_network(
-    data: Dataset, trios: Trios, calls: np.ndarray, scores: np.ndarray, reached: np.ndarray
-) -> Network:
-    """From regulator-by-gene matrices. `reached` marks the genes that its variants act on."""
-    used = sorted(set(trios.anchors.ravel().tolist()) - {-1})
-    first, count = len(used), len(used) + len(data.phenotype_names)
-    marks, tested = np.zeros((2, count, count), bool)
-    ranks = np.zeros((count, count))
-    block = (trios.regulators + first, slice(first, None))
-    marks[block], tested[block], ranks[block] = (
-        calls,
-        trios.wanted,
-        np.where(trios.wanted, scores, 0),
-    )
-    rows, genes = np.nonzero(reached)
-    own = trios.anchors[rows]
-    ends = np.searchsorted(used, own[own >= 0]), np.repeat(genes + first, (own >= 0).sum(axis=1))
-    marks[ends] = tested[ends] = ranks[ends] = True
-    names = tuple([data.variant_names[variant] for variant in used]) + data.phenotype_names
-    return Network(names, marks, ranks, first, tested)
-
-
-def logged_trios(
-    data: Dataset, trios: Trios, calls: np.ndarray
-) -> tuple[np.ndarray, np.ndarray, dict[str, np.ndarray]]:
-    """The (regulator, target) indices of the log's rows, and its first columns."""
-    rows, targets = np.nonzero(trios.wanted if trios.wanted.sum() <= MOST_LOGGED else calls)
-    genes = np.array(data.phenotype_names, dtype=object)
-    own = [" ".join(data.variant_names[v] for v in row if v >= 0) for row in trios.anchors]
-    return (
-        rows,
-        targets,
-        {
-            "variants": np.array(own, dtype=object)[rows],
-            "source": genes[trios.regulators[rows]],
-            "target": genes[targets],
-        },
-    )
 
 
 @inline_kernel

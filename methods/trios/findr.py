@@ -2,23 +2,56 @@
 
 import math
 from collections.abc import Sequence
-from typing import Any
+from functools import partial
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.special import betainc
 
 from harness.errors import Unsuitable
-from harness.limits import require_memory
 from harness.model import Dataset, Network
+from harness.model.pairs import Shortlist
 from harness.stats.correlation import standardised
 from harness.stats.jit import kernel, vector_kernel
 from harness.stats.ranks import normal_scores
 
-from .design import Trios, choose_trios, explained_shares, logged_trios, trio_network
+from .design import Trios, choose_trios, explained_shares
+from .findings import Findings
 from .posterior import FEWEST_GENES, to_posteriors
 
 LARGEST_SHARE = 1 - 1e-7
 M0, M1, M3 = 1, 2, 4  # the models that a trio supports, as bits
+BLOCK_PAIRS = 2**24
+
+
+class Study(NamedTuple):
+    """The genes, and some or all of the regulators."""
+
+    traits: np.ndarray
+    basis: np.ndarray  # this and `contrasts` are as `_contrasts` gives them
+    contrasts: np.ndarray
+    regulators: np.ndarray
+    n: int
+
+    def part(self, rows: slice) -> "Study":
+        own = self.basis[:, rows], self.contrasts[rows], self.regulators[rows]
+        return Study(self.traits, *own, self.n)
+
+    def shares(self) -> tuple[np.ndarray, np.ndarray]:
+        """The share of variance that test 1 explains, and those of tests 2 to 5."""
+        traits, regulators = self.traits, self.regulators
+        shares = np.empty((4, len(regulators), len(traits)), np.float32)
+        np.matmul(self.basis, traits.T, out=shares[:2])
+        everyone = len(regulators) == len(traits)  # a symmetric product costs half
+        np.matmul(traits if everyone else traits[regulators], traits.T, out=shares[2])
+        return _explain(shares, regulators), shares
+
+    def posteriors(self, largest: np.ndarray | None) -> np.ndarray:
+        """Of tests 2 to 5. `largest` holds their largest shares, if other regulators count too."""
+        shares = self.shares()[1]
+        largest = shares.max(axis=(1, 2)) if largest is None else largest
+        to_posteriors(shares, largest, self.regulators, *null_shapes(self.contrasts, self.n)[:, 1:])
+        return shares
 
 
 def findr(
@@ -31,49 +64,51 @@ def findr(
     traditional: bool,
     use_instruments: bool,
     pairs: Sequence[str] | None,
+    keep: int | None,
 ) -> Network:
     genes = len(data.phenotype_names)
     if rule == "posterior" and genes < FEWEST_GENES:
         raise Unsuitable(f"findr's posteriors need {FEWEST_GENES} genes or more, not {genes}.")
     trios = choose_trios(data, 1, use_instruments, pairs)
-    require_memory(genes * (10 * genes + 20 * len(trios.regulators)), f"findr on {genes:,} genes")
-    primary, shares, contrasts = trio_shares(data, trios)
-    trios.wanted[contrasts == 0] = False
-    if rule == "pvalues" or (rule == "auto" and genes < FEWEST_GENES):
-        return _by_p_values(data, trios, p_values(data, primary, shares, contrasts), alpha, union)
-
-    to_posteriors(shares, trios.regulators, *null_shapes(contrasts, data.effective_n)[:, 1:])
-    scores, calls, tested = _combined(
-        shares, trios.regulators, trios.wanted, traditional, threshold
-    )
-
-    def log() -> dict[str, Any]:
-        rows, targets, table = logged_trios(data, trios, calls[trios.regulators])
-        logged = trio_shares(data, trios)[1][:, rows, targets, None]
-        p = p_values(data, primary[rows], logged, contrasts[rows])[..., 0]
-        table |= {f"p{test}": values for test, values in enumerate(p, 1)}
-        table |= {f"P{test}": values for test, values in enumerate(shares[:, rows, targets], 2)}
-        return table | {"P3": 1 - table["P3"]}
-
-    fields = calls, scores, 0, tested, True
-    return Network(data.phenotype_names, *fields, probabilities=True, extras={"tests": log})
-
-
-def trio_shares(data: Dataset, trios: Trios) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """The share of variance that test 1 explains; tests 2 to 5; each eQTL's classes less one.
-
-    In single precision, as in findr: the time goes into products of matrices.
-    """
+    # In single precision, as in findr: the time goes into products of matrices.
     traits = standardised(normal_scores(data.phenotypes.T)).astype(np.float32)
     basis, contrasts = _contrasts(data.columns, trios.anchors[:, 0].copy())
     if contrasts.min() < 0:
         name = data.variant_names[trios.anchors[contrasts.argmin(), 0]]
         raise Unsuitable(f"findr needs genotypes or dosages, but {name} spans more than 2.")
-    shares = np.empty((4, len(trios.regulators), len(traits)), np.float32)
-    np.matmul(basis, traits.T, out=shares[:2])
-    everyone = len(trios.regulators) == len(traits)  # a symmetric product costs half
-    np.matmul(traits if everyone else traits[trios.regulators], traits.T, out=shares[2])
-    return _explain(shares, trios.regulators), shares, contrasts
+    trios.wanted[contrasts == 0] = False
+    study = Study(traits, basis, contrasts, trios.regulators, data.effective_n)
+
+    if rule == "pvalues" or (rule == "auto" and genes < FEWEST_GENES):
+        findings = Findings(data, trios, Shortlist.for_genes(genes, keep, 1.0))
+        level = trios.level(alpha) / 5
+        for rows, block in trios.blocks(BLOCK_PAIRS // 8):
+            _by_p_values(findings, block, study.part(rows), level, union)
+        return findings.network()
+
+    findings = Findings(data, trios, Shortlist.for_genes(genes, keep, threshold), False)
+    largest = None
+    if trios.wanted.size > BLOCK_PAIRS:  # all regulators share their histograms' range
+        blocks = trios.blocks(BLOCK_PAIRS)
+        largest = np.max([study.part(rows).shares()[1].max(axis=(1, 2)) for rows, _ in blocks], 0)
+    for rows, block in trios.blocks(BLOCK_PAIRS):
+        part = study.part(rows)
+        scores = _combined(part.posteriors(largest), block.wanted, traditional)
+        findings.add(block, block.wanted & (scores >= threshold), scores)
+        findings.add_log(block, partial(_posterior_log, part, largest), later=True)
+    return findings.network(reciprocal=True, probabilities=True)
+
+
+def _posterior_log(
+    study: Study, largest: np.ndarray | None, rows: np.ndarray, targets: np.ndarray
+) -> dict[str, Any]:
+    primary, shares = study.shares()
+    logged = shares[:, rows, targets, None]
+    p = p_values(study.n, primary[rows], logged, study.contrasts[rows])[..., 0]
+    table = {f"p{test}": values for test, values in enumerate(p, 1)}
+    posteriors = study.posteriors(largest)[:, rows, targets]
+    table |= {f"P{test}": values for test, values in enumerate(posteriors, 2)}
+    return table | {"P3": 1 - table["P3"]}
 
 
 @kernel
@@ -88,33 +123,29 @@ def null_shapes(contrasts: np.ndarray, n: int) -> np.ndarray:
     return shapes
 
 
-def p_values(
-    data: Dataset, primary: np.ndarray, shares: np.ndarray, contrasts: np.ndarray
-) -> np.ndarray:
+def p_values(n: int, primary: np.ndarray, shares: np.ndarray, contrasts: np.ndarray) -> np.ndarray:
     """By test, regulator and target."""
-    a, b = null_shapes(contrasts, data.effective_n)[..., None]
+    a, b = null_shapes(contrasts, n)[..., None]
     explained = np.empty((5, *shares.shape[1:]))
     explained[0], explained[1:] = primary[:, None], shares
     return betainc(b, a, 1 - explained)
 
 
-def _by_p_values(data: Dataset, trios: Trios, p: np.ndarray, alpha: float, union: bool) -> Network:
-    level = trios.level(alpha) / 5
-    models, scores, reached = _models(p, trios.regulators, trios.wanted, level, union)
-    calls = (models & M1) > 0
+def _by_p_values(findings: Findings, block: Trios, study: Study, level: float, union: bool) -> None:
+    p = p_values(study.n, *study.shares(), study.contrasts)
+    models, scores, reached = _models(p, block.regulators, block.wanted, level, union)
 
-    def log() -> dict[str, Any]:
-        rows, targets, table = logged_trios(data, trios, calls)
-        table |= {f"p{test}": values for test, values in enumerate(p[:, rows, targets], 1)}
+    def describe(rows: np.ndarray, targets: np.ndarray) -> dict[str, Any]:
+        table = {f"p{test}": values for test, values in enumerate(p[:, rows, targets], 1)}
         names = {"M0": M0, "M1": M1, "M3": M3}
         supported = [
             " ".join(name for name in names if names[name] & m) for m in models[rows, targets]
         ]
-        return table | {"level": np.full(len(supported), level), "model": supported}
+        return table | {"level": np.full(len(rows), level), "model": np.array(supported, object)}
 
-    network = trio_network(data, trios, calls, scores, reached)
-    network.extras = {"tests": log}
-    return network
+    findings.add(block, (models & M1) > 0, scores)
+    findings.add_variant_edges(block, reached)
+    findings.add_log(block, describe)
 
 
 @kernel
@@ -135,7 +166,7 @@ def _models(
                 reached[a, b] |= m3
                 scores[a, b] = m1
             linked = _evidence(p[1, a, b]) * _evidence(p[4, a, b]) + _evidence(p[3, a, b])
-            scores[a, b] += _evidence(p[0, a, b]) * linked / 2
+            scores[a, b] += _evidence(p[0, a, b]) * linked / 2 if wanted[a, b] else 0.0
     return models, scores, reached
 
 
@@ -198,22 +229,12 @@ def _explain(shares: np.ndarray, regulators: np.ndarray) -> np.ndarray:
 
 
 @kernel
-def _combined(
-    posteriors: np.ndarray,
-    regulators: np.ndarray,
-    wanted: np.ndarray,
-    traditional: bool,
-    threshold: float,
-) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Gene by gene: the scores, the calls and the pairs tested."""
-    genes = wanted.shape[1]
-    scores = np.zeros((genes, genes))
-    calls, tested = np.zeros((genes, genes), np.bool_), np.zeros((genes, genes), np.bool_)
-    for a, own in enumerate(regulators):
-        for b in range(genes):
+def _combined(posteriors: np.ndarray, wanted: np.ndarray, traditional: bool) -> np.ndarray:
+    scores = np.empty(wanted.shape)
+    for a in range(len(wanted)):
+        for b in range(wanted.shape[1]):
             score = (posteriors[0, a, b] * posteriors[3, a, b] + posteriors[2, a, b]) / 2
             if traditional:
                 score = posteriors[0, a, b] * (1 - posteriors[1, a, b])
-            scores[own, b], tested[own, b] = score * wanted[a, b], wanted[a, b]
-            calls[own, b] = wanted[a, b] & (score >= threshold)
-    return scores, calls, tested
+            scores[a, b] = score * wanted[a, b]
+    return scores

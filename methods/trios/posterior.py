@@ -10,16 +10,22 @@ MOST_BINS = 100
 TILT = 1e-4  # in place of findr's smoothing: where the curve is flat, the ratios still rank
 
 
-def to_posteriors(shares: np.ndarray, regulators: np.ndarray, a: np.ndarray, b: np.ndarray) -> None:
+def to_posteriors(
+    shares: np.ndarray,
+    largest_shares: np.ndarray,
+    regulators: np.ndarray,
+    a: np.ndarray,
+    b: np.ndarray,
+) -> None:
     """Replace each share, by test, regulator and gene, with the probability of the alternative.
 
-    Under the null it is Beta(a, b), by test and regulator.
+    Under the null it is Beta(a, b), by test and regulator. A test's bins end at its largest share.
     """
     bins = min(MOST_BINS, int(shares.shape[2] ** 0.4))
-    for ratios, test_a, test_b in zip(shares, a, b):
+    for ratios, top, test_a, test_b in zip(shares, -0.5 * np.log1p(-largest_shares), a, b):
         np.log1p(np.negative(ratios, out=ratios), out=ratios)
         ratios *= -0.5  # the log-likelihood ratio per sample
-        largest = max(float(ratios.max()), 1e-6)
+        largest = max(float(top), 1e-6)
         for null_a, null_b in set(zip(test_a.tolist(), test_b.tolist())):
             edges, null = _bins(bins, largest, null_a, null_b)
             _convert(ratios, np.flatnonzero(test_b == null_b), regulators, edges, null)

@@ -15,7 +15,7 @@ from harness.files.loci import joined, read_positions
 from harness.files.pairs import read_groups, read_interactome
 from harness.model import Dataset, Positions
 from harness.model.chromosomes import distinct_labels
-from harness.model.names import Distinct, pick, repeats, respelled
+from harness.model.names import Distinct, among, pick, repeats, respelled
 
 Groups = Mapping[str, tuple[str, ...]]
 
@@ -94,15 +94,21 @@ class Annotations:
     ) -> Positions:
         given = self.positions
         if given:
-            listed = [name for part in (*given, *own) for name in part.names]
-            ours = shared_names(
-                listed, (*genes, *variants), self.inputs.positions[0], "gene or variant"
-            )
+            listed = [name for part in given for name in part.names]
+            if isinstance(variants, Distinct) and len(variants) > 2 * len(listed):
+                # The genome brings its positions, and a short list names few of its variants.
+                variants = pick(variants, np.flatnonzero(among(variants, listed)))
+            known, what = (*genes, *variants), "gene or variant"
+            file = self.inputs.positions[0]
+            ours = respelled(listed, known) if own else shared_names(listed, known, file, what)
             given = [replace(p, names=tuple(ours.get(n, n) for n in p.names)) for p in given]
         parts = self._on_one_scale([*own, *given], bool(genes))
         tables = [part for part in parts if not isinstance(part.names, Distinct)]
         repeated = {name for part in tables for name in repeats(part.names)}
-        if repeated and (names := [name for name in (*genes, *variants) if name in repeated]):
+        kinds = (genes, variants) if repeated else ()
+        if names := [
+            kind[k] for kind in kinds for k in np.flatnonzero(among(kind, repeated)).tolist()
+        ]:
             self.notes.append(
                 f"These have more than one locus: {listing(names)}. A variant is cis to a gene "
                 "if it lies near any of the gene's loci."

@@ -34,7 +34,7 @@ def count(network: Network, truth: Truth, tally: Tally | None = None) -> Counts:
     calls = NO_FLAGS if network.calls is None else network.calls
     found = (
         calls,
-        NO_SCORES if network.scores is None else network.scores,
+        NO_SCORES if network.scores is None else np.asarray(network.scores),
         _total_scores(network) if "total_score" in details else NO_SCORES,
         NO_FLAGS if network.tested is None else network.tested,
         network.reciprocal,
@@ -47,7 +47,8 @@ def count(network: Network, truth: Truth, tally: Tally | None = None) -> Counts:
         tally.add_ranking(scores, labels)
         if network.calls is not None:
             tally.add_calls(graph, nodes, calls)
-    if "effect" in details or "p" in details or network.probabilities:
+    estimates = "effect" in details or "p" in details or network.probabilities
+    if estimates and not network.thinned:  # the best pairs alone would mislead
         genes = nodes[network.variants :] - len(graph.variants)
         return counts._replace(**count_estimates(network, truth, genes, tally))
     return counts
