@@ -2,6 +2,7 @@ _target_: harness.methods.structure.boss.boss
 summary: Best order score search on Gaussian BIC, with the variants first (Andrews et al. 2023)
 citation: [andrews2023, wienobst2026]
 task: network
+slow: true
 colour: teal
 needs: [phenotypes]
 uses: [genotypes, prior]

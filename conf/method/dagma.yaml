@@ -2,6 +2,7 @@ _target_: harness.methods.structure.dagma.dagma
 summary: Continuous optimisation of least squares, with a barrier against cycles (Bello et al. 2022)
 citation: [bello2022]
 task: network
+slow: true
 colour: olive
 needs: [phenotypes]
 uses: [genotypes, instruments, prior]

@@ -2,6 +2,7 @@ _target_: harness.methods.genie3.genie3
 summary: Scores regulators by their importance in trees that predict each gene, as GENIE3 or GRNBoost2 (Huynh-Thu et al. 2010)
 citation: [huynhthu2010, moerman2019]
 task: network
+slow: true
 colour: green
 pair_bytes: 16
 needs: [phenotypes]

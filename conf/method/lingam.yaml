@@ -2,6 +2,7 @@ _target_: harness.methods.structure.lingam.lingam
 summary: DirectLiNGAM, which finds the causal order from noise that is not normal (Shimizu et al. 2011)
 citation: [shimizu2011, hyvarinen2013]
 task: network
+slow: true
 colour: pink
 needs: [phenotypes]
 uses: [prior]

@@ -2,6 +2,7 @@ _target_: harness.methods.structure.lrps.lrps
 summary: Removes hidden factors by a low-rank plus sparse split, and then searches as boss does (Frot et al. 2019)
 citation: [frot2019, andrews2023]
 task: network
+slow: true
 colour: wine
 needs: [phenotypes]
 uses: [genotypes, instruments, prior]

@@ -2,6 +2,7 @@ _target_: harness.methods.mrorder.mrorder
 citation: [mendelbench]
 summary: "Our default: a probability for each edge, allowing for hidden factors and regulators' activities, and checked against the variants"
 task: network
+slow: true
 probabilities: true
 colour: red
 needs: [phenotypes]

@@ -2,6 +2,7 @@ _target_: harness.methods.orientation.qtlnet.qtlnet
 summary: Arc probabilities from sampling networks and their QTLs jointly (Chaibub Neto et al. 2010)
 citation: [chaibubneto2010]
 task: network
+slow: true
 probabilities: true
 colour: wine
 needs: [phenotypes]

@@ -2,6 +2,7 @@ _target_: harness.methods.instrumental.twostage.twostage
 summary: "2SPLS: ridge fits of the genes on the variants, then an adaptive lasso for each target (Chen et al. 2018)"
 citation: [chen2018]
 task: network
+slow: true
 colour: sand
 pair_bytes: 72
 needs: [phenotypes, genotypes, instruments]

@@ -40,13 +40,6 @@ def execute(arguments: Namespace) -> int:
     folders = {paper: _folder(arguments, paper) for paper in chosen}
     for folder in folders.values():
         require_ours(folder, "reproduce")
-    if arguments.dry_run:
-        for paper, items in chosen.items():
-            about = read_conf("paper", paper)["items"]
-            print_table(
-                [paper, f"into {folders[paper]}"], [(i, about[i]["summary"]) for i in items]
-            )
-        return DONE
 
     from harness.report.text import cell
     from harness.sweep.execution.executors import open_executor
@@ -67,6 +60,11 @@ def execute(arguments: Namespace) -> int:
             arguments.tracking,
             arguments.report,
         )
+        if arguments.dry_run:
+            from harness.workflows.rehearsal import print_rehearsal
+
+            print_rehearsal(reproduction, chosen, folders)
+            return DONE
         for paper, items in chosen.items():
             started = perf_counter()
             study = reproduction.run(paper, items, folders[paper])

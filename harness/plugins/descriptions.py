@@ -39,6 +39,7 @@ class MethodDescription(Description, Requirements):
     effects: Literal["direct", "total"] = "direct"  # total effects pass along any path
     probabilities: bool = False  # each score is the probability of such an effect
     example: tuple[str, ...] = ()  # settings on which `check` tries it, in place of the task's
+    slow: bool = False  # seconds a call on some hundred genes, so `power` simulates fewer
     colour: str | None = None
     report: Dotted | None = None  # adds its own figures to the report of `infer`
 

@@ -12,8 +12,6 @@ from harness.model import Graph, Network, Truth
 from harness.model.graph import Edge
 from harness.model.names import locate
 
-MOST_EDGES = 200
-
 
 def label(edge: Edge) -> str:
     return f"{edge.source} {'→' if edge.directed else '—'} {edge.target}"
@@ -30,11 +28,6 @@ def choose(graph: Graph, pairs: Sequence[Sequence[str]]) -> tuple[Graph, list[in
         chosen = [at for at in shown if {*edges[at][:2]} <= graph.gene_set] or shown
         if not chosen:
             raise InputError("This topology has no edge to find.")
-        if len(chosen) > MOST_EDGES:
-            raise InputError(
-                f"This topology has {len(chosen):,} edges; power takes {MOST_EDGES} at a time. "
-                "Choose with --edge A,B."
-            )
         return graph, chosen
     sources, targets, directed = graph.sources.copy(), graph.targets.copy(), graph.directed.copy()
     numbers = {edges[at][1::-1]: at for at in shown if not edges[at].directed}

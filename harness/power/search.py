@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import pickle
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from harness.errors import InputError, listing
+from harness.errors import InputError
 from harness.model.graph import Edge, Graph
 from harness.plugins.descriptions import DESCRIPTIONS
 from harness.plugins.options import show
@@ -19,8 +19,9 @@ from harness.plugins.plugin import Configured, Plugin
 from harness.plugins.python import LiveFunction
 from harness.plugins.sources import BuiltIn
 from harness.power.curve import FEWEST, LARGE, Curve, Rate, ladder
-from harness.power.edges import choose, edge_calls, given, label, undirect_cycles, without
-from harness.sweep.planning.cell import Cell, Simulator
+from harness.power.edges import edge_calls, given, label, without
+from harness.power.scope import Question, Scope, is_set
+from harness.sweep.planning.cell import Cell
 from harness.sweep.planning.experiment import Experiment, Setting
 from harness.sweep.planning.plan import Plan, Unit, make_plan
 
@@ -29,6 +30,8 @@ if TYPE_CHECKING:
 
 # At the sizes that decide the answer, unless the user sets them: for a few edges, and for many.
 REPLICATES, FEWER_REPLICATES, FEW_EDGES = 1000, 500, 3
+FEWEST_REPLICATES = 200  # in a large network
+MOST_SAMPLES, MOST_IN_LARGE_NETWORK = 20_000, 5_000
 PILOT_SHARE, NULL_SHARE = 0.1, 0.4  # of those, to bracket the answer and with the edge removed
 
 Request = tuple[Plugin, Configured, int]  # a topology, a method and a sample size
@@ -50,19 +53,11 @@ class Answer:
 class Search:
     """Over one cell's sample sizes."""
 
-    def __init__(
-        self, plan: Plan, cell: Cell, pairs: Sequence[Sequence[str]], target: float, most: int
-    ) -> None:
-        size = cell.data.plugin.options.get("n")
-        if cell.topology is None or size is None or cell.task not in (None, "network"):
-            raise InputError(
-                "power needs a generator that simulates a network at any data.n; "
-                f"data={cell.data.plugin.name} does not."
-            )
-        self.plan, self.cell, self.units = plan, cell, plan.cells[cell]
-        self.notes: list[str] = []
-        cell.topology.check()
-        self.graph, self.numbers = choose(self._network(), pairs)
+    def __init__(self, plan: Plan, scope: Scope, question: Question) -> None:
+        cell, self.graph, self.numbers, large = scope
+        self.plan, self.units = plan, plan.cells[cell]
+        size, target = cell.data.plugin.options["n"], question.target
+        most = question.max_n or (MOST_IN_LARGE_NETWORK if large else MOST_SAMPLES)
         self.edges = [self.graph.edges[number] for number in self.numbers]
         self.topology = _topology(cell.settings["topology"], self.graph)
         self.cell = replace(cell, topology=self.topology.configure({}))
@@ -71,8 +66,9 @@ class Search:
         marks = [(a, b, (b, a) in arcs) for a, b, *_ in self.edges]
         self.metric = _bound("metric", "edge_calls", partial(edge_calls, marks))
 
-        chosen = self._is_set("replicates")
+        chosen = is_set(plan, "replicates")
         usual = REPLICATES if len(self.edges) <= FEW_EDGES else FEWER_REPLICATES
+        usual = FEWEST_REPLICATES if large else usual
         self.replicates = self.units[0].replicates if chosen else max(usual, _enough(target))
         if Rate(self.replicates, self.replicates).interval[0] < target:
             raise InputError(
@@ -80,7 +76,7 @@ class Search:
                 f"Set replicates={_enough(target)}."
             )
         self.pilot = self._share(PILOT_SHARE)
-        sparse = not chosen and len(self.edges) > FEW_EDGES
+        sparse = not chosen and (large or len(self.edges) > FEW_EDGES)
         self.sizes = ladder(size.checked("--max-n", most), self._fewest(most), sparse)
         setting = _setting(plan, cell)
         self.answers = {
@@ -105,21 +101,30 @@ class Search:
                 for answer, (found, joined) in zip(answers, rates):
                     answer.curve.found[n], answer.curve.joined[n] = found, joined
 
-        nulls: dict[Request, tuple[int, Answer]] = {}
-        wanted = {}
-        for at, number in enumerate(self.numbers):
-            name = f"{self.topology.name} without {label(self.edges[at])}"
-            topology = _topology(name, without(self.graph, number))
-            for unit, answers in self.answers.items():
-                curve = answers[at].curve
-                request = topology, unit.method, curve.best
-                nulls[request] = at, answers[at]
-                share = NULL_SHARE / (2 if curve.best > LARGE else 1)
-                wanted[request] = self._share(share) if curve.n else self.pilot
+        nulls = self._nulls(self.answers)
+        wanted = {
+            request: self._null_replicates(answer.curve) for request, (_, answer) in nulls.items()
+        }
         for request, rates in self._measure(wanted, execute):
             at, answer = nulls[request]
             answer.false, answer.false_joined = rates[at]
         return [answer for answers in self.answers.values() for answer in answers]
+
+    def foreseen(self, need: int) -> dict[Request, int]:
+        """All that `run` would simulate if each edge's power reached the target near this size."""
+        requests, answers = dict[Request, int](), {}
+        for unit, own in self.answers.items():
+            answers[unit] = [replace(a, curve=replace(a.curve, found={}, joined={})) for a in own]
+            for spread, answer in zip(np.geomspace(1, 1.5, len(own)), answers[unit]):
+                curve = answer.curve
+                while wanted := curve.wanted():
+                    for n, replicates in wanted.items():
+                        power = 1 - (1 - curve.target) ** (n * spread / need) ** 2
+                        curve.found[n] = Rate(round(power * replicates), replicates)
+                        request = self.topology, unit.method, n
+                        requests[request] = max(replicates, requests.get(request, 0))
+        nulls = self._nulls(answers).items()
+        return requests | {request: self._null_replicates(a.curve) for request, (_, a) in nulls}
 
     def wanted(self) -> dict[Request, int]:
         wanted: dict[Request, int] = {}
@@ -144,26 +149,18 @@ class Search:
             grids.append(grid | {"data.n": Setting(sorted(own))})
         return make_plan(Experiment("power", grids))
 
-    def _network(self) -> Graph:
-        """The cell's one graph, in a form that its generator can simulate."""
-        simulator = Simulator(self.cell, self.plan.seed)
-        graph = simulator.graph_for(simulator.streams.rng(0))
-        assert graph is not None
-        if simulator.draw_graph:
-            self.notes.append("The topology is random; this is the first that the seed draws.")
-        listed = self.cell.topology and self.cell.topology.plugin.name == "file"
-        if listed and self._is_set("data.signal") and np.isfinite(graph.effects).all():
-            graph = replace(graph, effects=np.full_like(graph.effects, np.nan))
-            self.notes.append("data.signal replaces the effects that the topology's file gives.")
-        try:
-            self.cell.data.check(graph=graph)
-        except InputError:  # any other fault will show again
-            graph, loosened = undirect_cycles(graph)
-            self.notes.append(
-                f"data={self.cell.data.plugin.name} cannot simulate a directed cycle, so the edges "
-                f"on one are taken as undirected: {listing(loosened, 8)}."
-            )
-        return graph
+    def _nulls(self, answers: dict[Unit, list[Answer]]) -> dict[Request, tuple[int, Answer]]:
+        """For each answer, a request without its edge, and the edge's place."""
+        nulls = {}
+        for at, number in enumerate(self.numbers):
+            name = f"{self.topology.name} without {label(self.edges[at])}"
+            topology = _topology(name, without(self.graph, number))
+            for unit, own in answers.items():
+                nulls[topology, unit.method, own[at].curve.best] = at, own[at]
+        return nulls
+
+    def _null_replicates(self, curve: Curve) -> int:
+        return self._share(NULL_SHARE / (2 if curve.best > LARGE else 1)) if curve.n else self.pilot
 
     def _measure(
         self, wanted: dict[Request, int], execute: Execute
@@ -193,9 +190,6 @@ class Search:
             Rate(int(hits.get(f"{key} {at}", 0)), replicates) for key in ("found", "joined")
         )
         return found if self.edges[at].directed else joined, joined
-
-    def _is_set(self, key: str) -> bool:
-        return any(key in grid for grid in self.plan.experiment.grids)
 
     def _share(self, share: float) -> int:
         return max(round(share * self.replicates), min(self.replicates, 40))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
+from dataclasses import dataclass
 from pathlib import Path
 from time import perf_counter
 
@@ -23,6 +24,18 @@ from harness.text import counted, duration
 
 MOST_LISTED = 60
 PROBE_SECONDS, SLOWEST_CALL, PATIENCE = 0.02, 5.0, 5.0
+
+
+@dataclass(frozen=True)
+class Estimate:
+    seconds: float = 0.0  # on one worker
+    bounded: bool = True  # false if some of the work was too slow to be timed
+
+    def __add__(self, other: Estimate) -> Estimate:
+        return Estimate(self.seconds + other.seconds, self.bounded and other.bounded)
+
+    def phrase(self, workers: int) -> str:
+        return f"{'about' if self.bounded else 'at least'} {duration(self.seconds / workers)}"
 
 
 def print_preview(plan: Plan, folder: Path, executor: Executor, timeout: float | None) -> None:
@@ -54,18 +67,24 @@ def print_preview(plan: Plan, folder: Path, executor: Executor, timeout: float |
         f"{plan.rows - missing.total():,} already done in {folder}, {missing.total():,} to do."
     )
     if spans:
-        seconds, bounded = _estimate(plan, spans, executor, min(timeout or np.inf, SLOWEST_CALL))
-        took = duration(seconds / executor.slots)
-        print(
-            f"Estimated time: {'about' if bounded else 'at least'} {took} on "
-            f"{counted(executor.slots, 'worker')}, beside start-up, compilation and the report."
-        )
+        print_estimate(_estimate(plan, spans, executor, timeout).phrase(executor.slots), executor)
 
 
-def _estimate(
-    plan: Plan, spans: list[Span], executor: Executor, timeout: float
-) -> tuple[float, bool]:
-    """CPU seconds for all the spans, and whether every probe finished."""
+def print_estimate(phrase: str, executor: Executor) -> None:
+    print(
+        f"Estimated time: {phrase} on {counted(executor.slots, 'worker')}, beside start-up, "
+        "compilation and the report."
+    )
+
+
+def estimate(plan: Plan, folder: Path, executor: Executor, timeout: float | None) -> Estimate:
+    """For the rows of the plan that the folder lacks."""
+    spans = list(missing_spans(plan, ChunkStore(folder), timeout))
+    return _estimate(plan, spans, executor, timeout) if spans else Estimate()
+
+
+def _estimate(plan: Plan, spans: list[Span], executor: Executor, timeout: float | None) -> Estimate:
+    timeout = min(timeout or np.inf, SLOWEST_CALL)
     seconds, rows, bounded, deadline = 0.0, 0, True, np.inf
     warm: set[object] = set()
     for span in spread_out(spans):
@@ -80,4 +99,4 @@ def _estimate(
         seconds, rows = seconds + each * len(span.replicates), rows + span.rows
         if perf_counter() > (deadline := min(deadline, perf_counter() + PATIENCE)):
             break
-    return seconds * sum(span.rows for span in spans) / rows, bounded
+    return Estimate(seconds * sum(span.rows for span in spans) / rows, bounded)

@@ -1,3 +1,4 @@
+import re
 from pathlib import Path
 
 import numpy as np
@@ -8,6 +9,7 @@ from hypothesis import strategies as st
 
 import harness
 from harness.power.curve import Curve, Rate, ladder
+from harness.power.nearby import nearby
 
 QUICK = ("--out", "out", "--jobs", 1, "--no-tracking")
 
@@ -117,3 +119,37 @@ def test_confounding_cannot_pass_for_power(cli):
 def test_bad_input(cli, flags, message):
     status, _, error = cli("power", *flags, *QUICK)
     assert status == 2 and message in error and not Path("out").exists()
+
+
+def write_hub(targets):
+    rows = ["rs1,H,1,variant", "P,H,0.5,gene", "Q,T7,0.5,gene", "H,M,0.5,gene", "M,T7,0.5,gene"]
+    rows += [f"H,T{k},{0.2 + k / targets},gene" for k in range(targets)]
+    Path("net.csv").write_text("\n".join(["source,target,effect,kind", *rows]))
+
+
+def test_the_genes_near_an_edge_include_its_other_routes_and_each_kind_of_neighbour():
+    write_hub(50)
+    graph = harness.simulate("topology=net.csv")[1].graph
+    edge = [edge[:2] for edge in graph.edges].index(("H", "T7"))
+    part, number = nearby(graph, edge)
+    assert part.edges[number] == graph.edges[edge] and {*part.edges} < {*graph.edges}
+    assert len(part.genes) == 10 and {"M", "P", "Q"} < {*part.genes} and part.variants == ("rs1",)
+
+
+@pytest.mark.parametrize(("simulate", "sweeps"), [("auto", 1), ("nearby", 3)])
+def test_three_edges_stand_for_a_large_network(cli, simulate, sweeps):
+    write_hub(210)
+    flags = "method=correlation", "replicates=20", "--max-n", 20, "--no-report"
+    status, printed, _ = cli("power", "topology=net.csv", *flags, "--simulate", simulate, *QUICK)
+    assert status == 0 and "Of the 214 edges" in printed
+    assert pd.read_csv("out/power.csv")["target"].tolist() == ["T173", "T101", "T34"]
+    assert len([*Path("out/sweeps").iterdir()]) == sweeps
+
+
+def test_a_dry_run_counts_the_whole_search(cli):
+    flags = "topology=m1", "data.signal=0.4", "replicates=100", "--max-n", 400, "--no-report"
+    printed = cli("power", *flags, "--dry-run", *QUICK)[1]
+    assert "Estimated time: about" in printed and not Path("out").exists()
+    foreseen = int(re.search(r"200 samples, it analyses ([\d,]+)", printed)[1].replace(",", ""))
+    cli("power", *flags, *QUICK)
+    assert foreseen == pytest.approx(len(harness.Results("out/sweeps/1").replicates), rel=0.4)
