@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
+from functools import cached_property, partial
 from pathlib import Path
 
 import numpy as np
@@ -21,12 +22,17 @@ MOST_EDGES = 200_000  # past this, only the best edges decide the clusters
 
 @dataclass(eq=False, repr=False)
 class Clusters:
-    groups: list[list[str]]  # every cluster's genes, largest first
-    numbered: int  # how many of them are large enough to have a number
+    find_groups: Callable[[], list[list[str]]]
+    numbered: int  # how many clusters are large enough to have a number
     table: pd.DataFrame  # a row per gene with an edge: its cluster, degrees and centrality
     measured: tuple[str, ...]  # the network's genes, with an edge or not
     edges: int
     larger_than: int  # the size above which a cluster has a number
+
+    @cached_property
+    def groups(self) -> list[list[str]]:
+        """Every cluster's genes, largest first."""
+        return self.find_groups()
 
     @property
     def summary(self) -> pd.DataFrame:
@@ -76,7 +82,10 @@ def find_clusters(network: Network, larger_than: int = 10, seed: int = 0) -> Clu
     edges = network.edges
     edges = edges[edges["source"].isin(network.genes) & edges["target"].isin(network.genes)]
     best = edges[:MOST_EDGES]
-    groups = louvain(zip(best["source"].tolist(), best["target"].tolist()), seed)
+    pairs = list(zip(best["source"].tolist(), best["target"].tolist()))
+    search = partial(louvain, pairs, seed)
+    # Where no cluster can get a number, the search and its slow import wait until it is needed.
+    groups = search() if len({gene for pair in pairs for gene in pair}) > larger_than else []
     large = [group for group in groups if len(group) > larger_than]
     numbers = {gene: number for number, group in enumerate(large, 1) for gene in group}
 
@@ -97,7 +106,9 @@ def find_clusters(network: Network, larger_than: int = 10, seed: int = 0) -> Clu
             "centrality": genes.map(neighbours).astype(int) / max(len(network.genes) - 1, 1),
         }
     ).sort_values(["cluster", "degree"], ascending=[True, False], ignore_index=True)
-    return Clusters(groups, len(large), table, network.genes, len(edges), larger_than)
+    return Clusters(
+        groups.copy if groups else search, len(large), table, network.genes, len(edges), larger_than
+    )
 
 
 def regulators(network: Network) -> pd.DataFrame:

@@ -12,7 +12,7 @@ import yaml
 
 from harness.analysis.analyse import Analysis
 from harness.analysis.sets import SetResults
-from harness.files.networks import write_graphml
+from harness.files.graphml import write_graphml
 from harness.files.output import write_csv
 from harness.files.results import write_scores, write_tables
 from harness.model import Network, Result

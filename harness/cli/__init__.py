@@ -1,6 +1,8 @@
 """The command line. Each command's module declares its arguments and imports the rest on use."""
 
 import argparse
+import atexit
+import gc
 import os
 import re
 import shlex
@@ -32,6 +34,13 @@ DONE, SOME_FAILED, BAD_INPUT, INTERRUPTED = 0, 1, 2, 130
 class Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         raise InputError(f"{message}. See `{self.prog} --help`.")
+
+
+def program() -> int:
+    """`main` in a process of its own, which then spends less time on collecting garbage."""
+    gc.set_threshold(100_000)  # importing makes many objects, and they all stay
+    atexit.register(gc.freeze)
+    return main()
 
 
 def main(argv: Sequence[str] | None = None) -> int:

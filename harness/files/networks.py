@@ -143,19 +143,6 @@ def read_network(path: str | Path) -> Network:
     )
 
 
-def write_graphml(edges: pd.DataFrame, kinds: dict[str, str], file: Path) -> None:
-    """An undirected edge is two arcs with `directed=false`, as GraphML readers expect one kind."""
-    import networkx as nx
-
-    graph = nx.MultiDiGraph() if "set" in edges else nx.DiGraph()
-    graph.add_nodes_from((name, {"kind": kind}) for name, kind in kinds.items())
-    for edge in edges.drop(columns="kind").to_dict("records"):
-        source, target = edge.pop("source"), edge.pop("target")
-        known = {key: value for key, value in edge.items() if not pd.isna(value)}
-        graph.add_edges_from([(source, target), (target, source)][: 2 - edge["directed"]], **known)
-    nx.write_graphml_xml(graph, file)
-
-
 def _from_folder(folder: Path) -> Network:
     """What `infer` wrote: the calls of `edges.csv`, ranked by all the scores."""
     called = read_network(folder / Network.file_name)

@@ -57,7 +57,9 @@ def test_odd_names_stay_text(cli, trio):
     assert infer(cli, table, "--variants", "=A1", "--out", "out")[0] == 0
     assert "\n'=A1,<b>" in Path("out/edges.csv").read_text()
     assert {*read_table("out/edges.csv")["source"]} == {"=A1", "<b>"}
-    assert {*nx.read_graphml("out/network.graphml").edges} == {("=A1", "<b>"), ("<b>", "$x$")}
+    arcs = nx.read_graphml("out/network.graphml").edges
+    assert arcs["=A1", "<b>"]["directed"] is True and arcs["=A1", "<b>"]["score"] > 3
+    assert {*arcs} == {("=A1", "<b>"), ("<b>", "$x$")}
     page = Path("out/report.html").read_text()
     assert "&lt;b&gt;" in page and "<b>" not in page
     assert Path("out/figures/network.png").is_file()

@@ -6,10 +6,8 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from queue import LifoQueue
 from typing import Protocol
 
-from joblib import cpu_count
-
-from harness.errors import InputError
 from harness.sweep.execution.chunk import Batch, Outcome
+from harness.sweep.execution.parallel import job_count
 from harness.sweep.execution.supervisor import Supervisor
 
 
@@ -28,12 +26,6 @@ def open_executor(jobs: int | None = None, scheduler: str | None = None) -> Exec
 
         return DaskExecutor(scheduler)
     return LocalExecutor(job_count(jobs))
-
-
-def job_count(jobs: int | None) -> int:
-    if jobs is not None and jobs < 1 and jobs != -1:
-        raise InputError(f"--jobs must be at least 1, or -1 for every core; not {jobs}.")
-    return cpu_count() if jobs in (None, -1) else jobs
 
 
 class LocalExecutor:
