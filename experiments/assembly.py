@@ -31,7 +31,7 @@ RIVALS = ("neo", "qdg", "pc")
 
 def table3(study: harness.Study) -> None:
     results = _comparison(study)
-    added = [m for m in results.methods if m.partition("(")[0] in study.added_names]
+    added = study.added_labels(results)
     methods = ["ranking", "majority", "assembly", *RIVALS, "pc_conservative", *added]
     study.page.text(
         "Every method gets the same genes and the same eQTLs, mapped for the 20 true modules. "
@@ -60,6 +60,8 @@ def eqtls(study: harness.Study) -> None:
     """The paper's run without eQTLs is taken to use its ranking."""
     results = _comparison(study)
     methods = [rule + end for rule in ("ranking", "majority", "assembly") for end in ("", NONE)]
+    for name in study.added_names:
+        study.leave_out(name, "is left out, because this item compares assembly with itself.")
     published = PUBLISHED | {"ranking_no_eqtls": WITHOUT_EQTLS}
     _show(study, results, methods, "eqtls", published)
     _claim_figure(study, results, "Concordance without eQTLs", "ranking_no_eqtls", WITHOUT_EQTLS)
@@ -100,10 +102,10 @@ def groups(study: harness.Study) -> None:
         "the RXRB network",
         gap.mean(),
         gap.sem(),
-        holds=gap.mean() > 2 * gap.sem(),
+        holds=study.weigh(gap.mean(), gap.sem()),
         illustrative=True,
-        note="Rewired arcs must appear in the controls alone more often than intact ones, by over "
-        f"two standard errors. At 38 + 19 samples, {small['rewired'].mean():.0%} and "
+        note="Rewired arcs must appear in the controls alone clearly more often than intact "
+        f"ones. At 38 + 19 samples, {small['rewired'].mean():.0%} and "
         f"{small['intact'].mean():.0%} do; the difference is shown.",
     )
 
@@ -209,9 +211,9 @@ def _claim_figure(
         published,
         mean,
         rows["concordance"].sem(),
-        holds=abs(mean - published) <= CLOSE,
+        holds=study.weigh(CLOSE - abs(mean - published), rows["concordance"].sem()),
         illustrative=True,
-        note=f"Ours must be within {CLOSE} of it, at {PAPER_N} samples. "
+        note=f"Ours must be clearly within {CLOSE} of it, at {PAPER_N} samples. "
         f"Over {edges:.0f} edges; precision {precision:.2f}, recall {recall:.2f}.",
     )
 
@@ -225,8 +227,8 @@ def _claim_lead(
         published,
         lead.mean(),
         lead.sem(),
-        holds=lead.mean() > 2 * lead.sem(),
+        holds=study.weigh(lead.mean(), lead.sem()),
         illustrative=True,
         note=f"The concordance of {first} less that of {second}, on the same data sets of "
-        f"{PAPER_N} samples, must exceed two standard errors.",
+        f"{PAPER_N} samples, must be clearly positive.",
     )

@@ -73,27 +73,25 @@ def figure5(study: harness.Study) -> None:
 
 
 def table1(study: harness.Study) -> None:
-    """Holds if every mean estimate is within 0.1 of the truth, allowing two standard errors."""
+    """Holds if every mean estimate is clearly within 0.1 of the truth."""
     groups = _graph_sweep(study).groupby("data.n")
     table = pd.DataFrame({"gene": list(TOTAL_EFFECTS), "true": list(TOTAL_EFFECTS.values())})
-    excess: list[float] = []
     biases: list[tuple[float, float]] = []
     for n in SIZES:
         estimates = groups.get_group(n)[[f"effect.{gene}" for gene in TOTAL_EFFECTS]]
         table[f"mean, {n} + {n}"] = estimates.mean().to_numpy()
         table[f"SD, {n} + {n}"] = estimates.std().to_numpy()
         bias, se = abs(table[f"mean, {n} + {n}"] - table["true"]), estimates.sem().to_numpy()
-        excess += list(bias - 2 * se)
         biases += zip(bias, se)
     study.page.table(table, "table1", "Total effects of gene 6, by wild-type + knock-out samples.")
     study.claim(
         "Total effects are well estimated even with few replicates",
         "Table 1",
         *max(biases),
-        holds=max(excess) < 0.1,
+        holds=study.weigh([0.1 - bias for bias, _ in biases], [se for _, se in biases]),
         note="The largest bias of any gene at 5, 10 or 25 a group. One run's estimate for the "
         f"noisy gene 13 has an SD of {table['SD, 5 + 5'].iloc[-1]:.2f} at 5 a group. "
-        "It holds if every bias is under 0.1, allowing two standard errors.",
+        "It holds if every bias is clearly under 0.1.",
     )
 
 
@@ -112,15 +110,16 @@ def figure6(study: harness.Study) -> None:
     study.page.figure(figure, "figure6", "Telling the five downstream genes from the other seven.")
 
     widest = max(gaps[10], gaps[25], key=lambda gap: abs(gap.mean()))
+    margins = [gaps[5].mean(), *(0.05 - abs(gaps[n].mean()) for n in SIZES[1:])]
     leads = ", ".join(f"{gap.mean():+.3f} at {n}" for n, gap in gaps.items())
     study.claim(
         "AUC is close to limma's at 10 and 25 a group, and better at 5",
         "very similar at 10 and 25",
         widest.mean(),
         widest.sem(),
-        holds=abs(widest.mean()) <= 0.05 and gaps[5].mean() > 2 * gaps[5].sem(),
-        note=f"The larger lead over limma at 10 and 25; close is within 0.05, and better is "
-        f"ahead by two standard errors. Leads: {leads}.",
+        holds=study.weigh(margins, [gaps[n].sem() for n in SIZES]),
+        note=f"The larger lead over limma at 10 and 25; close is clearly within 0.05, and "
+        f"better is clearly ahead. Leads: {leads}.",
     )
 
 
@@ -137,15 +136,16 @@ def figure7(study: harness.Study) -> None:
 
     scores = _by_method(rows, USUAL, "f1", methods)
     ours, theirs = scores["marginal_ko"], scores["gies"]
+    gain, steadier = ours - theirs, (theirs - theirs.mean()) ** 2 - (ours - ours.mean()) ** 2
     study.claim(
         "F is better and steadier than GIES's",
         "higher, and less variable",
-        (ours - theirs).mean(),
-        (ours - theirs).sem(),
-        holds=ours.mean() > theirs.mean() and ours.std() < theirs.std(),
+        gain.mean(),
+        gain.sem(),
+        holds=study.weigh([gain.mean(), steadier.mean()], [gain.sem(), steadier.sem()]),
         note=f"The paired difference in downstream F: {ours.mean():.3f} (SD {ours.std():.3f}) "
         f"against GIES's {theirs.mean():.3f} (SD {theirs.std():.3f}). "
-        "It holds if the mean is higher and the SD lower.",
+        "It holds if the mean is clearly higher and the variance clearly lower.",
     )
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from itertools import cycle
 from pathlib import Path
 from typing import Any
 
@@ -27,10 +28,14 @@ def figure2(study: harness.Study) -> None:
     rates = _false_positives(study, "instruments", "topology.cis", "fig2", *sizes)
     figure, axes = harness.new_figure(2, 3, sharex=True, sharey=True)
     colours = _coloured({OURS: "blue", RERUN: "black", CLR: "green"})
+    added = [name for name in rates.loc[:, CLR:].columns if name != CLR]
+    colours |= {name: style["color"] for name, style in harness.method_styles(added).items()}
+    width = 0.81 / len(colours)
     red = harness.COLOURS["red"]
     for panel, (cis, rows) in zip(axes.flat, rates.groupby("topology.cis", sort=False)):
         for place, (name, colour) in enumerate(colours.items()):
-            panel.bar(np.arange(3) + 0.27 * (place - 1), rows[name], 0.25, color=colour)
+            offset = width * (place - (len(colours) - 1) / 2)
+            panel.bar(np.arange(3) + offset, rows[name], 0.92 * width, color=colour)
         panel.hlines(rows["level"], np.arange(3) - 0.45, np.arange(3) + 0.45, color=red)
         panel.set(
             title=f"Effects {cis[1:-1].replace(',', ', ')}",
@@ -62,14 +67,15 @@ def table1(study: harness.Study) -> None:
 
 
 def figure3(study: harness.Study) -> None:
-    """Holds if power at an effect of ±0.7 is at least 0.8 for every ρ."""
+    """Holds if power at an effect of ±0.7 is clearly above 0.8 for every ρ."""
     rows = _power(study, "power", _swept("rho", RHOS))
     colours = _coloured({0: "black", 0.2: "red", 0.5: "blue", 0.9: "green"})
     figure, axes = harness.new_figure(1, 2, (3.2, 2.6), sharey=True)
     for panel, sign in zip(axes[0], (1, -1)):
         _curves(panel, rows, "fig3", "topology.rho", {sign * rho: c for rho, c in colours.items()})
         panel.set_title("ρ ≥ 0" if sign > 0 else "ρ ≤ 0")
-    harness.add_legend(figure, {f"|ρ| = {rho}": {"color": c} for rho, c in colours.items()})
+    legend = {f"|ρ| = {rho}": {"color": c} for rho, c in colours.items()}
+    harness.add_legend(figure, legend | _added_styles(rows))
     caption = f"Power at 0.05. {LINES} At ρ = 0 the package's generator adds no hidden noise."
     study.page.figure(figure, "figure3", caption)
 
@@ -80,18 +86,19 @@ def figure3(study: harness.Study) -> None:
         "Figure 3",
         worst["mean"],
         worst["se"],
-        holds=worst["mean"] >= 0.8,
-        note="The least power at an effect of ±0.7, over all seven ρ; it must reach 0.8.",
+        holds=study.weigh(strong["mean"] - 0.8, strong["se"]),
+        note="The least power at an effect of ±0.7, over all seven ρ; it must clearly exceed 0.8.",
     )
 
 
 def figure4(study: harness.Study) -> None:
-    """Holds if mean power at effects of ±0.15 or more rises by two standard errors at each step."""
+    """Holds if mean power at effects of ±0.15 or more clearly rises at each step."""
     rows = _power(study, "counts", f"topology.cis={FIVE}", _swept("instruments", (1, 3, 5)))
     colours = _coloured({1: "black", 3: "red", 5: "blue"})
     figure, axes = harness.new_figure(panel=(4, 2.8))
     _curves(axes[0, 0], rows, "fig4", "topology.instruments", colours)
-    harness.add_legend(figure, {f"Top {k}": {"color": c} for k, c in colours.items()})
+    legend = {f"Top {k}": {"color": c} for k, c in colours.items()}
+    harness.add_legend(figure, legend | _added_styles(rows))
     study.page.figure(figure, "figure4", f"Power at 0.05 with the best of five variants. {LINES}")
 
     real = rows[(rows["method"] == PACKAGE) & (rows["topology.effect"].abs() >= 0.15)]
@@ -102,9 +109,9 @@ def figure4(study: harness.Study) -> None:
         "Figure 4",
         ", ".join(f"{value:.2f}" for value in power),
         se.max(),
-        holds=(np.diff(power) > 2 * np.sqrt(2) * se.max()).all(),
+        holds=study.weigh(np.diff(power), np.hypot(se.to_numpy()[1:], se.to_numpy()[:-1])),
         note="Mean power with 1, 3 and 5 instruments, over effects of ±0.15 or more. "
-        "It holds if each step rises by two standard errors.",
+        "It holds if each step is clearly a rise.",
     )
 
 
@@ -115,15 +122,22 @@ def reverse(study: harness.Study) -> None:
     rows = _sweep(study, "reverse", study.size(10_000, 300), *model, *cells)
     rows = rows[rows["metric"] == "reverse_05"]
     table = rows.pivot(index=["topology.cis", "topology.rho"], columns="method", values="mean")
-    table = table[[PACKAGE, DEFAULT]].reset_index().set_axis(["effects", "ρ", OURS, CLR], axis=1)
+    headings = {"topology.cis": "effects", "topology.rho": "ρ", PACKAGE: OURS, DEFAULT: CLR}
+    table = table[[PACKAGE, DEFAULT, *_added(rows)]].reset_index().rename(columns=headings)
     caption = "How often T2 → T1 has p < 0.05 when the truth is T1 → T2, with an effect of 0.7."
     study.page.table(table, "reverse", f"{caption} The generator is the one in the paper's text.")
 
 
 def rejections(result: harness.Network, truth: harness.Truth) -> dict[str, float]:
-    first, p = result.names.index("T1"), result.details["p"]
-    forward = {name: p[first, 1 - first] < level for name, level in LEVELS.items()}
-    return forward | {"reverse_05": p[1 - first, first] < 0.05}
+    """A method without p-values rejects what it calls, which stands for the level 0.05."""
+    ends = np.array([result.names.index("T1"), result.names.index("T2")])
+    if "p" in result.details:
+        forward, backward = result.details["p"][ends, ends[::-1]]
+        rates = {name: forward < level for name, level in LEVELS.items()}
+        return rates | {"reverse_05": backward < 0.05}
+    if result.calls is None:
+        return {}
+    return dict(zip(("reject_05", "reverse_05"), result.calls[ends, ends[::-1]]))
 
 
 def _coloured(names: dict[Any, str]) -> dict[Any, str]:
@@ -137,9 +151,26 @@ def _swept(option: str, values: Iterable[object]) -> str:
 def _sweep(study: harness.Study, name: str, replicates: int, *arguments: str) -> pd.DataFrame:
     shared = "topology=pair", "data.n=200", "mrggi.test=package,clr"
     settings = {"metrics": [rejections], "replicates": replicates}
-    return study.run(
-        name, *shared, *arguments, methods=["mrggi"], settings=settings, add=False
-    ).summary
+    results = study.run(name, *shared, *arguments, methods=["mrggi"], settings=settings)
+    for label in study.added_labels(results):
+        if results.defines("reject_05", label) and not results.defines("reject_01", label):
+            study.leave_out(
+                label, "gives no p-values, so its calls are shown at the level 0.05 alone."
+            )
+    return results.summary
+
+
+def _added(rows: pd.DataFrame) -> list[str]:
+    """The user's methods that have a rejection rate in these rows of a summary."""
+    rated = rows[rows["metric"].isin([*LEVELS, "reverse_05"])].dropna(subset="mean")
+    return [method for method in rated["method"].unique() if method not in (PACKAGE, DEFAULT)]
+
+
+def _added_styles(rows: pd.DataFrame) -> dict[str, dict[str, Any]]:
+    return {
+        method: {"color": "grey", "linestyle": ":", "linewidth": 1, "marker": marker}
+        for method, marker in zip(_added(rows), cycle("x^sv+"))
+    }
 
 
 def _rerun(setting: str) -> pd.DataFrame:
@@ -169,13 +200,14 @@ def _false_positives(
             RERUN: rerun[metric].loc[value],
             CLR: ours["mean"][value, DEFAULT, metric],
         }
+        | {method: ours["mean"][value, method, metric] for method in _added(rows)}
         for value in rows[key].unique()
         for metric, level in LEVELS.items()
     )
 
 
 def _claim_nominal(study: harness.Study, when: str, rates: pd.DataFrame) -> None:
-    """Holds if every rate is within half its level of that level, allowing two standard errors."""
+    """Holds if every rate is within half its level of that level, and clearly so."""
     gaps = (rates[OURS] - rates["level"]).abs()
     middle = rates[rates["level"] == 0.05]
     worst = middle.loc[gaps[middle.index].idxmax()]
@@ -185,9 +217,9 @@ def _claim_nominal(study: harness.Study, when: str, rates: pd.DataFrame) -> None
         0.05,
         worst[OURS],
         worst["se"],
-        holds=(gaps <= rates["level"] / 2 + 2 * rates["se"]).all(),
+        holds=study.weigh(rates["level"] / 2 - gaps, rates["se"]),
         note=f"The rate furthest from 0.05. At the three levels, rates are {ratios.min():.2f} to "
-        f"{ratios.max():.2f} times nominal; 0.5 to 1.5 counts as nominal.",
+        f"{ratios.max():.2f} times nominal; each must be clearly between 0.5 and 1.5.",
     )
 
 
@@ -204,6 +236,9 @@ def _curves(
         for method, dashes, width in ((PACKAGE, "-", 1.4), (DEFAULT, "--", 0.8)):
             curve = rows[(rows[key] == value) & (rows["method"] == method)]
             axes.plot(curve["topology.effect"], curve["mean"], dashes, color=colour, lw=width)
+        for method, style in _added_styles(rows).items():
+            curve = rows[(rows[key] == value) & (rows["method"] == method)]
+            axes.plot(curve["topology.effect"], curve["mean"], **style | {"color": colour})
         points = rerun[rerun[key] == value]
         axes.plot(points["topology.effect"], points["reject_05"], "o", color=colour, mfc="none")
     axes.set(xlabel="Effect of T1 on T2", ylabel="Power", ylim=(0, 1.03))

@@ -25,7 +25,25 @@ def replicates(study: harness.Study) -> int:
 
 
 def grid(study: harness.Study) -> pd.DataFrame:
-    return cells_of(study.run("grid", "mrpc_comparators", replicates=replicates(study)))
+    results = study.run("grid", "mrpc_comparators", replicates=replicates(study))
+    return excused(study, cells_of(results), results)
+
+
+def excused(study: harness.Study, cells: pd.DataFrame, results: harness.Results) -> pd.DataFrame:
+    """The only edges of m0 and m3 are a variant's. The paper excuses CIT there, and so we excuse
+    any added method that never calls such an edge."""
+    if not (added := study.added_labels(results)):
+        return cells
+    edges = results.table("edges", ["method", "source", "target", "kind", "directed", "undirected"])
+    edges = edges[(edges["kind"] == "variant") & (edges["directed"] + edges["undirected"] > 0)]
+    genes_only = [m for m in added if m not in {*edges["method"]} and results.defines("recall", m)]
+    for label in genes_only:
+        study.leave_out(
+            label, "calls no variant's edge, so it has no recall or precision on m0 and m3."
+        )
+    columns = [metric + suffix for metric in METRICS for suffix in ("", "_sd", "_se")]
+    cells.loc[cells["method"].isin(genes_only) & cells["topology"].isin(NULLS), columns] = np.nan
+    return cells
 
 
 def cells_of(results: harness.Results) -> pd.DataFrame:

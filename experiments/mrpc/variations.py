@@ -15,6 +15,7 @@ from .cells import (
     add_cells,
     cells_of,
     claim_lead_throughout,
+    excused,
     lead,
     replicates,
 )
@@ -62,23 +63,24 @@ def outliers(study: harness.Study) -> None:
 
 def known_skeleton(study: harness.Study) -> None:
     results = study.run("known_skeleton", "mrpc_known_skeleton", replicates=replicates(study))
-    cells = cells_of(results)
+    cells = excused(study, cells_of(results), results)
     cells["method"] = cells["method"].str.replace(r"\(pairs=.*", "", regex=True)
     cells = cells[~(cells["topology"].isin(NULLS) & (cells["method"] == "cit"))]
     add_cells(study, cells, "known_skeleton", "findr and CIT test only the true pairs.")
 
-    wins = {}
+    wins, possible = {}, 0
     for method in ("findr", "cit"):
         leads = [lead(cells, method, "mrpc", metric) for metric in METRICS]
         wins[method] = pd.concat([gap > 2 * se for gap, se in leads])
+        possible += sum((gap > -2 * se).sum() for gap, se in leads)
     won, made = sum(w.sum() for w in wins.values()), sum(map(len, wins.values()))
     study.claim(
         "With a known skeleton, findr and CIT almost never beat MRPC",
         "in nearly no case",
         f"in {won} of {made}",
-        holds=won <= RARELY * made,
-        note=f"Holds if they lead by over two standard errors in at most {RARELY:.0%} of the "
-        "cells' recalls and precisions: "
+        holds=False if won > RARELY * made else bool(possible <= RARELY * made) or "undecided",
+        note=f"Holds if they may lead in at most {RARELY:.0%} of the cells' recalls and "
+        "precisions, and differs if they lead in more by over two standard errors. Such leads: "
         + ", ".join(f"{method} {w.sum()} of {len(w)}" for method, w in wins.items())
         + ".",
     )

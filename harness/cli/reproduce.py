@@ -69,7 +69,7 @@ def execute(arguments: Namespace) -> int:
             started = perf_counter()
             study = reproduction.run(paper, items, folders[paper])
             failed += sum(results.failed for results in study.sweeps.values())
-            rows = [(c.claim, *map(cell, c[1:4]), c.verdict) for c in study.claims]
+            rows = [(c.claim, *map(cell, c[1:4]), c.outcome) for c in study.claims]
             if rows:
                 print_table([f"claim ({paper})", "published", "measured", "se", "verdict"], rows)
                 rough = " A quick run's verdicts are rough." if arguments.quick else ""

@@ -75,4 +75,5 @@ def plot_calibration(
         return None
     x, y = curves[0].columns[:2]
     table = pd.concat(curves, ignore_index=True)
-    return plot_lines(table, x, y, col="panel", styles=method_styles(results.methods))
+    styles = method_styles(results.methods)
+    return plot_lines(table, x, y, col="panel", styles=styles, share_y=kind != "qq")

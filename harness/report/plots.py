@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from itertools import product
 from typing import Any
 
 import pandas as pd
@@ -25,34 +26,42 @@ def plot_lines(
     *,
     row: str | None = None,
     col: str | None = None,
-    setting: str | None = None,
     styles: Styles | None = None,
     log_y: bool = False,
+    share_y: bool = True,
 ) -> Figure:
     """A line for each `method`, in a panel for each value of `row` and of `col`.
 
-    A value of `row` labels its y axis, and one of `col` is a title. If the panels show different
-    settings, the column `setting` holds the label of the x axis. A column `se` adds 95% intervals,
-    and a column `nominal` a dotted line.
+    A value of `row` labels its y axis. One of `col` is a title, or labels its x axis if `x` is
+    called just "x". A column `se` adds 95% intervals, and a column `nominal` a dotted line.
     """
     styles = styles or method_styles(table["method"].unique())
     styles = {method: styles[method] for method in styles if method in set(table["method"])}
     rows, columns = ([*table[key].unique()] if key else [None] for key in (row, col))
-    panel = min(3.0, PAGE_INCHES / len(columns)), 2.3 if len(rows) == 1 else 1.8
-    figure, grid = new_figure(len(rows), len(columns), panel, sharex="col", sharey="row")
-    for line, row_value in zip(grid, rows):
-        for axes, column_value in zip(line, columns):
-            in_column = table[table[col] == column_value] if col else table
-            own = in_column[in_column[row] == row_value] if row else in_column
-            _draw_panel(axes, own.dropna(subset=y), x, y, styles)
-            if in_column[x].nunique() <= MOST_MARKED:
-                label_levels(axes, sorted(in_column[x].unique()), numeric=True)
-            if log_y:
-                use_log_scale(axes, "y")
-            axes.set(xlabel=in_column[setting].iloc[0] if setting else x, ylabel=row_value or y)
-            if row_value == rows[0] and col != setting:
-                axes.set_title(column_value or "")
-            axes.label_outer()
+    if across := len(columns) == 1:  # a lone column of panels is laid on its side
+        panel = min(3.0, PAGE_INCHES / len(rows)), 2.3
+        figure, grid = new_figure(1, len(rows), panel, sharex=True)
+    else:
+        panel = min(3.0, PAGE_INCHES / len(columns)), 2.3 if len(rows) == 1 else 1.7
+        figure, grid = new_figure(
+            len(rows), len(columns), panel, sharex="col", sharey=share_y and "row"
+        )
+    for axes, (row_value, column_value) in zip(grid.flat, product(rows, columns)):
+        in_column = table[table[col] == column_value] if col else table
+        own = in_column[in_column[row] == row_value] if row else in_column
+        _draw_panel(axes, own.dropna(subset=y), x, y, styles)
+        if in_column[x].nunique() <= MOST_MARKED:
+            label_levels(axes, sorted(in_column[x].unique()), numeric=True)
+        if log_y:
+            use_log_scale(axes, "y")
+        axes.set(xlabel=column_value if x == "x" else x, ylabel=row_value or y)
+        if x != "x" and row_value == rows[0]:
+            axes.set_title(column_value or "")
+        place = axes.get_subplotspec()
+        if not place.is_last_row():
+            axes.set_xlabel("")
+        if not (across or place.is_first_col()):
+            axes.set_ylabel("")
     add_legend(figure, styles)
     return figure
 

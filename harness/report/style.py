@@ -36,6 +36,7 @@ COLOURS = {
     "grey": "#999999",
     "black": "#222222",
 }
+FIRST_SPARES = ("magenta", "teal", "blue", "orange", "black")  # for methods without a colour
 MARKERS = dict(zip(COLOURS, "osD^vPX<>hpdx*"))
 DASHES = ("solid", (0, (4, 1.5)), (0, (1, 1.2)), (0, (5, 1.2, 1, 1.2)), (0, (8, 2)))
 RC: dict[Any, Any] = {
@@ -86,7 +87,7 @@ def method_styles(labels: Iterable[str]) -> dict[str, dict[str, Any]]:
         wish = built_in("method", name).about.colour if name in built_ins else None
         if wish and wish not in chosen.values():
             chosen[name] = wish
-    spare = [c for c in dict.fromkeys(("magenta", "teal", *COLOURS)) if c not in chosen.values()]
+    spare = [c for c in dict.fromkeys((*FIRST_SPARES, *COLOURS)) if c not in chosen.values()]
     lacking = sorted(dict.fromkeys(methods.values()), key=lambda name: name in built_ins)
     chosen |= dict(zip([n for n in lacking if n not in chosen], chain(spare, cycle(COLOURS))))
     styles, seen = {}, Counter[str]()

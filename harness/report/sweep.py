@@ -39,7 +39,8 @@ def write_report(results: Results, focus: str | None = None) -> Path:
         add_trends(page, results, results.own_metrics)
     else:
         add_trends(page, results, results.headline)
-    add_calibration(page, results)
+    if not (own_figures and results.about_estimates):  # such an experiment draws its own
+        add_calibration(page, results)
     if not results.about_estimates:
         add_ranking_curves(page, results)
         add_edge_calls(page, results)

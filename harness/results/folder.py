@@ -158,6 +158,11 @@ class Results:
             return Metric(own["label"] or metric, better=own["better"], rate=False)
         return describe_metric(metric, self._task_names)
 
+    def defines(self, metric: str, method: str) -> bool:
+        """Whether this method has a value of this metric anywhere."""
+        rows = self.summary.query("metric == @metric and method == @method")
+        return bool(rows["replicates"].any())
+
     def effect_kind(self, method: str) -> str:
         """Whether a method claims "direct" or "total" effects."""
         about = self.record["methods"][method]

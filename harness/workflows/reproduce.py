@@ -21,6 +21,7 @@ from harness.results.folder import Results
 from harness.sweep.execution.executors import Executor
 from harness.sweep.execution.parallel import parallel_map
 from harness.sweep.planning.plan import Plan
+from harness.terminal import warn
 from harness.workflows.run import run_plan
 from harness.workflows.study import Claim, Study
 
@@ -58,6 +59,9 @@ class Reproduction:
             for item in items:
                 page.heading(conf["items"][item]["summary"])
                 BuiltIn(conf["items"][item]["_target_"]).load()(study)
+                for omission in study.finish_item():
+                    page.warning(omission)
+                    warn(f"{paper} {item}: {omission}")
             self._finish(study, conf.get("caveat"))
             if self.tracking:
                 tracker.log(folder)
@@ -90,5 +94,6 @@ class Reproduction:
 
 CAPTION = (
     "Each published claim beside our measurement and its Monte Carlo standard error. A verdict is "
-    "illustrative where simulated data or a reconstructed method stand in for the paper's."
+    "illustrative where simulated data or a reconstructed method stand in for the paper's, and "
+    "undecided where the measurement is too noisy to tell."
 )

@@ -8,7 +8,7 @@ def test_the_reproduction_draws_every_item_and_judges_every_claim(cli, tmp_path)
     assert cli("reproduce", "knockout", *flags)[0] == 0
     claims = pd.read_csv("out/claims.csv")
     assert len(claims) == 5  # the second and the last are too close for a quick run to settle
-    assert list(claims["verdict"][[0, 2, 3]]) == ["holds", "holds", "differs"]
+    assert list(claims["verdict"][[0, 2, 3]]) == ["holds", "undecided", "differs"]
     figures = {file.stem for file in (tmp_path / "out/figures").glob("*.png")}
     assert figures == {"figure3", "figure5", "figure6", "figure7"}
     table = pd.read_csv("out/tables/table1.csv", index_col="gene")

@@ -88,7 +88,13 @@ def test_every_item_is_made_and_takes_an_added_method(cli):
     assert pd.read_csv("out/tables/column_order.csv")["first_pair"].eq(1).all()
     medians = pd.read_csv("out/tables/medians.csv").query("topologies == 'all nine'")
     cells = medians.set_index("method")["cells"]
-    assert cells[["mrpc", "findr", "QPSO-like", "cit"]].tolist() == [108, 96, 84, 72]
+    assert cells[["mrpc", "findr", "QPSO-like", "cit", "first_pair"]].tolist() == [
+        108,
+        96,
+        84,
+        72,
+        84,
+    ]
 
     claims = pd.read_csv("out/claims.csv")
     assert dict(zip(claims["claim"], claims["verdict"])) == VERDICTS
