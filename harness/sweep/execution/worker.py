@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import random
 from dataclasses import replace
-from time import perf_counter
+from time import perf_counter, process_time
 from typing import Any
 
 import numpy as np
@@ -150,12 +150,15 @@ class MethodRun:
             if not method.plugin.built_in:
                 _seed_globals(rng)
         beat[STEP] = self.place
-        start = perf_counter() - COMPILER.seconds
+        worked, start = process_time(), perf_counter() - COMPILER.seconds
         value = method.call(data, rng)
         seconds = perf_counter() - COMPILER.seconds - start
         beat[STEP] = ~self.place
-        if seconds > SLOW_SECONDS and (kept := packed(value, data, seconds)):
-            self.answers[replicate] = Answer(seconds, sorted(method.inputs), kept)
+        if seconds > SLOW_SECONDS:
+            # A built-in waits for nothing, so without the CPU time it was only kept waiting.
+            slow = not method.plugin.built_in or process_time() - worked > SLOW_SECONDS
+            if slow and (kept := packed(value, data, seconds)):
+                self.answers[replicate] = Answer(seconds, sorted(method.inputs), kept)
         return value, seconds
 
     def _recall(self, replicate: int, data: Dataset) -> tuple[Any, float] | None:
