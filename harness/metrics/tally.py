@@ -16,6 +16,7 @@ NOMINAL_RATES = np.array([0.01, 0.02, 0.05, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5])  # o
 STEPS = 50  # the bins in a power of ten of p, and in the whole range of a probability
 SMALLEST_P = 20  # as −log₁₀ p; smaller ones share its bin
 WHOLE = 1_000_000  # what one data set adds to a nominal rate's true and false discoveries
+NO_CALLS = np.zeros((0, 0, 0), np.int64)
 
 Table = dict[str, Any]
 
@@ -40,21 +41,16 @@ class Tally:
         _calibrate(*counts, 1 - probabilities, effects, True)
 
     def add_ranking(self, scores: np.ndarray, labels: np.ndarray) -> None:
-        _bin_scores(self.ranking, scores, labels)
+        bin_scores(self.ranking, scores, labels)
 
-    def add_calls(self, graph: Graph, nodes: np.ndarray, calls: np.ndarray) -> None:
-        """`nodes` holds the node of the graph for each row of `calls`."""
+    def calls_on(self, graph: Graph) -> np.ndarray:
+        """What `count_calls` adds to. It is empty if this graph's calls are not counted."""
         if self.graph is None:
-            if not self.same_graph or len(graph.genes) > MOST_NODES:
-                return
-            fits = len(graph.variants) + len(graph.genes) <= MOST_NODES
-            self.graph = graph if fits else graph.restricted(graph.genes)
-            count = len(self.graph.variants) + len(self.graph.genes)
-            self.calls = np.zeros((2, count, count), np.int64)
-        if graph is not self.graph:  # the genes stay, but each replicate may have its own variants
-            own = [self.graph.index.get(name, -1) for name in graph.names]
-            nodes = np.array([*own, -1])[nodes]
-        _count_calls(self.calls, nodes, calls)
+            count = len(graph.variants) + len(graph.genes)
+            if not self.same_graph or count > MOST_NODES:
+                return NO_CALLS
+            self.graph, self.calls = graph, np.zeros((2, count, count), np.int64)
+        return self.calls
 
     def tables(self) -> dict[str, Table]:
         """Columns by table. Rows that agree in all but their integer columns add up."""
@@ -102,7 +98,7 @@ class Tally:
 
 
 @kernel
-def _bin_scores(counts: np.ndarray, scores: np.ndarray, labels: np.ndarray) -> None:
+def bin_scores(counts: np.ndarray, scores: np.ndarray, labels: np.ndarray) -> None:
     for i in range(len(scores)):
         counts[int(labels[i]), np.float32(scores[i] + 0.0).view(np.uint32) >> 16] += 1
 
@@ -132,7 +128,8 @@ def _calibrate(
 
 
 @kernel
-def _count_calls(counts: np.ndarray, nodes: np.ndarray, calls: np.ndarray) -> None:
+def count_calls(counts: np.ndarray, nodes: np.ndarray, calls: np.ndarray) -> None:
+    """`nodes` holds the node of the graph for each row of `calls`."""
     for x in range(len(nodes)):
         for y in range(len(nodes)):
             a, b = nodes[x], nodes[y]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache
+from itertools import chain
 from typing import TYPE_CHECKING, Any, cast
 
 from harness.errors import Unsuitable
@@ -47,6 +48,7 @@ def evaluate(task: str, counts: Sequence[Any]) -> dict[str, Any]:
     """Each metric's values, from the counts of some data sets."""
     import numpy as np
 
-    columns = counts[0]._make(np.array(counts, float).T)
+    rows = np.fromiter(chain.from_iterable(counts), float).reshape(len(counts), -1)
+    columns = counts[0]._make(rows.T)
     with np.errstate(invalid="ignore"):
         return {name: m.formula(columns) for name, m in metrics_of(task).items() if m.formula}

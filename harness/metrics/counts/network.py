@@ -10,13 +10,14 @@ import numpy as np
 from harness.errors import InputError, listing
 from harness.metrics.counts.estimates import count_estimates
 from harness.metrics.network import Counts
-from harness.metrics.tally import Tally
+from harness.metrics.tally import NO_CALLS, Tally, bin_scores, count_calls
 from harness.model import Graph, Network, Truth
 from harness.model.effects import EffectKind
 from harness.stats.jit import inline_kernel, kernel
 from harness.stats.ranking import ranking_areas
 
 NO_FLAGS, NO_SCORES = np.zeros((0, 0), bool), np.zeros((0, 0))
+NO_TALLIES = np.zeros((0, 0), np.int64), NO_CALLS
 FORWARD, BACKWARD, BOTH = 1, 2, 3  # a pair's marks; 0 is no edge
 
 # numba unpacks a plain tuple fastest.
@@ -26,14 +27,13 @@ Found = tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray, bool, bool]
 
 def count(network: Network, truth: Truth, tally: Tally | None = None) -> Counts:
     """Nodes are matched by name. A gene that only the truth has counts as not tested."""
-    if truth.graph.gene_set != set(network.genes):
+    nodes, same_genes = _nodes(truth.graph, tuple(network.names), network.variants)
+    if not same_genes:
         network, truth = _reconciled(network, truth)
+        nodes, _ = _nodes(truth.graph, network.names, network.variants)
     graph, details = truth.graph, network.details
-    find = graph.index.get  # a variant that the truth lacks is node -1
-    nodes = np.array([find(name, -1) for name in network.names], dtype=np.int64)
-    calls = NO_FLAGS if network.calls is None else network.calls
     found = (
-        calls,
+        NO_FLAGS if network.calls is None else network.calls,
         NO_SCORES if network.scores is None else np.asarray(network.scores),
         _total_scores(network) if "total_score" in details else NO_SCORES,
         NO_FLAGS if network.tested is None else network.tested,
@@ -42,16 +42,23 @@ def count(network: Network, truth: Truth, tally: Tally | None = None) -> Counts:
     )
     known = NO_FLAGS if truth.known is None else truth.known
     true = _true_arrays(graph, truth.effect_kind)
-    counts, scores, labels = _count(found, nodes, known, true)
+    tallies = NO_TALLIES
     if tally is not None:
-        tally.add_ranking(scores, labels)
-        if network.calls is not None:
-            tally.add_calls(graph, nodes, calls)
+        tallies = tally.ranking, NO_CALLS if network.calls is None else tally.calls_on(graph)
+    counts = _count(found, nodes, known, true, *tallies)
     estimates = "effect" in details or "p" in details or network.probabilities
     if estimates and not network.thinned:  # the best pairs alone would mislead
         genes = nodes[network.variants :] - len(graph.variants)
         return counts._replace(**count_estimates(network, truth, genes, tally))
     return counts
+
+
+@lru_cache(maxsize=2)  # the methods of a sweep answer in turn, over all nodes or the genes
+def _nodes(graph: Graph, names: tuple[str, ...], variants: int) -> tuple[np.ndarray, bool]:
+    """The graph's number for each name, or −1; and whether the two have the same genes."""
+    find = graph.index.get
+    nodes = np.array([find(name, -1) for name in names], dtype=np.int64)
+    return nodes, graph.gene_set == set(names[variants:])
 
 
 def _total_scores(network: Network) -> np.ndarray:
@@ -94,9 +101,14 @@ def _true_arrays(graph: Graph, kind: EffectKind) -> TrueArrays:
 
 @kernel
 def _count(
-    result: Found, nodes: np.ndarray, known: np.ndarray, truth: TrueArrays
-) -> tuple[Counts, np.ndarray, np.ndarray]:
-    """Also the score and truth of each ordered pair. An empty matrix is an absent one."""
+    result: Found,
+    nodes: np.ndarray,
+    known: np.ndarray,
+    truth: TrueArrays,
+    ranking: np.ndarray,
+    call_counts: np.ndarray,
+) -> Counts:
+    """It adds to a Tally's `ranking` and `call_counts` too. An empty array is an absent one."""
     calls, scores, total_scores, tested, reciprocal, total = result
     offset, marks, paths, variant_pairs = truth
     absent = 0.0 if len(calls) else np.nan  # added to each count of calls
@@ -155,7 +167,11 @@ def _count(
     all_true, all_found, all_same, all_joined = _agreement(pairs)
     misdirected = (all_joined - all_same - excused) / 2
     auroc, aupr = ranking_areas(ranks[:ranked], labels[:ranked])
-    counts = Counts(
+    if len(ranking):
+        bin_scores(ranking, ranks[:ranked], labels[:ranked])
+    if len(call_counts):
+        count_calls(call_counts, nodes, calls)
+    return Counts(
         pairs=pairs_ranked,
         true=true,
         found=found + absent,
@@ -182,7 +198,6 @@ def _count(
         discoveries=discoveries + absent,
         false_discoveries=false_discoveries + absent,
     )
-    return counts, ranks[:ranked], labels[:ranked]
 
 
 @kernel
