@@ -128,7 +128,7 @@ def _numbers(column: pd.Series, path: Path) -> np.ndarray:
     """Genome browsers write 1,200,000."""
     if column.dtype.kind == "f":
         return column.to_numpy()
-    marks = " \u00a0" + ("," if column.attrs.get("decimal", ".") == "." else "")
+    marks = " \u00a0" + ("," if column.attrs.get("decimal", ".") == "." else ".")
     grouped = column.str.fullmatch(rf"\d{{1,3}}([{marks}]\d{{3}})+")
     if grouped.any():
         column = column.mask(grouped, column.str.replace(f"[{marks}]", "", regex=True))

@@ -38,6 +38,8 @@ def columns(*names):
         "A proximal_filtered B\nB proximal_filtered C\nB distal C\n",
         ",A,B,C\nA,0,1,0\nB,0,0,1\nC,0,0,0\n",
         ",A,B,C\nA,FALSE,TRUE,FALSE\nB,FALSE,NA,TRUE\nC,FALSE,FALSE,FALSE\n",
+        ",a,b,c\nA,0,−1,0\nB,0,0,1\nC,0,0,0\n",
+        "Gene1\tGene2\tEdgeWeight\t\nA\tB\t1\t\nB\tC\t2\t\n",
         "A,B,C\n0,1,0\n0,0,1\n0,0,0\n",
         "Graph Nodes:\nA;B;C\n\nGraph Edges:\n1. A --> B\n2. C <-- B\n",
     ],
@@ -68,6 +70,7 @@ def test_a_topology_has_kinds_effects_and_lone_nodes():
     [
         ("source,target,validated\nA,B,1\nB,C,0\n", "does 0 in column 'validated' mean"),
         ("sample,A,B\nS1,0.1,0.5\nS2,0.3,1.2\n", "holds scores, not a network"),
+        (",A,B\nA,0,1\nB,oops,0\n", "A has 'oops' for B"),
         ("source,tagret\nA,B\n", "needs the columns source and target"),
         ("source,target\nA,A\n", "its own target"),
         ("source,target,kind\nA,B,snp\n", "Unknown kind"),

@@ -13,8 +13,8 @@ from harness.errors import InputError
 from harness.files.edges.contents import EdgeList, is_binary
 from harness.files.matrices.general import read_general
 from harness.files.matrices.matrix import TRUTHS
-from harness.files.tables import MISSING, NUMBER, Sheet
-from harness.model.names import pick
+from harness.files.tables import MISSING, NUMBER, Sheet, parse_numbers
+from harness.model.names import pick, respelled
 
 PROTEIN = re.compile(r"[A-Z][a-z]{2}\d+[a-z]?p")  # YEASTRACT's Smp1p is the gene SMP1
 # An edge from a to b, as the entries [a, b] and [b, a]. causal-learn has -1 for a tail, 1 for an
@@ -27,9 +27,9 @@ def is_adjacency(sheet: Sheet) -> bool:
     header, rows = sheet.header, sheet.rows[1:]
     if not rows or any(map(NUMBER.fullmatch, header[1:])):
         return False
-    values = (*MISSING, *TRUTHS, "inf", "-inf")
-    numeric = all(NUMBER.fullmatch(cell) or cell in values for row in rows for cell in row[1:])
-    return numeric and len(header) > 1 and any(cell for row in rows for cell in row[1:])
+    cells = pd.Series([cell for row in rows for cell in row[1:3] if cell not in MISSING], dtype=str)
+    words = parse_numbers(cells, sheet.decimal)[1] & ~cells.isin(TRUTHS).to_numpy()
+    return bool(3 * words.sum() < len(cells))  # a few words are faults, which reading will name
 
 
 def read_adjacency(sheet: Sheet) -> EdgeList:
@@ -42,6 +42,8 @@ def read_adjacency(sheet: Sheet) -> EdgeList:
         rows = columns
     if 2 * sum(bool(PROTEIN.fullmatch(name)) for name in rows) > len(rows):
         rows = tuple(name.removesuffix("p").upper() for name in rows)
+    spellings = respelled(columns, rows)  # R repairs the names in a header, but not the rows'
+    columns = tuple(spellings.get(name, name) for name in columns)
     kept = [_unrepeated(names) for names in (rows, columns)]
     values, rows, columns = values[np.ix_(*kept)], pick(rows, kept[0]), pick(columns, kept[1])
     square = {*rows} == {*columns}

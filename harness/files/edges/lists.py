@@ -41,7 +41,7 @@ TETRAD_EDGE = re.compile(r"^\s*\d+\.\s+(\S+)\s+([<o-]-[>o-])\s+(\S+)", re.MULTIL
 
 def read_list(sheet: Sheet, prediction: bool) -> EdgeList:
     path = sheet.path
-    first, below = [*map(plain, sheet.header)], {cell for row in sheet.rows[1:] for cell in row}
+    first, below = [*map(plain, sheet.header)], {cell for row in sheet.rows[1:] for cell in row if cell}
     spare = [
         pair
         for pair in NUMBERED

@@ -30,6 +30,8 @@ class Coding(NamedTuple):
 
 def genotypes_of(matrix: Matrix, notes: list[str], chosen: bool) -> Matrix:
     """Unless its columns were `chosen`, a table may hold other things too."""
+    if not chosen and matrix.wordy.any():
+        matrix = _without_remarks(matrix, notes)
     if matrix.wordy.any():
         matrix = _from_letters(matrix, notes, chosen)
     values = matrix.numbers()
@@ -46,6 +48,21 @@ def genotypes_of(matrix: Matrix, notes: list[str], chosen: bool) -> Matrix:
         elif not chosen:
             _refuse_strays(matrix, low, beyond)
     return replace(matrix, values=values)
+
+
+def _without_remarks(matrix: Matrix, notes: list[str]) -> Matrix:
+    """Where most genotypes are numbers, a column of text is none."""
+    text = matrix.wordy & np.isnan(matrix.values).all(axis=0)
+    calls = np.fmax.reduce(matrix.values) <= 2 + SLACK
+    if not 0 < text.sum() <= calls.sum() or lettered_columns(matrix):
+        return matrix
+    return _only(matrix, np.flatnonzero(~text), notes)
+
+
+def _only(matrix: Matrix, columns: np.ndarray, notes: list[str]) -> Matrix:
+    others = listing(np.delete(np.array(matrix.columns, object), columns), 8)
+    notes.append(f"Not genotypes, so left out of {matrix.path}: {others}.")
+    return matrix.select(columns)
 
 
 def _refuse_strays(matrix: Matrix, low: np.ndarray, beyond: np.ndarray) -> None:
@@ -69,28 +86,26 @@ def _from_letters(matrix: Matrix, notes: list[str], chosen: bool) -> Matrix:
     for tally in tallies.values():
         total.update(tally)
     nucleotides = all(CALL.fullmatch(code) or code in NO_CALL for code in total)
-    if not nucleotides and (shared := cross_coding(total)):
+    most = chosen or 2 * len(cells) > len(matrix.columns)
+    if most and not nucleotides and (shared := cross_coding(total)):
         codings = dict.fromkeys(cells, shared)
         notes.append(described(shared, total, matrix.path))
     else:
         found = {c: _by_alleles(tallies[c], f"{matrix.path}: {matrix.columns[c]}") for c in cells}
         codings = {column: coding for column, coding in found.items() if coding}
         if not codings or (chosen and len(codings) < len(cells)):
-            raise unknown_code(matrix, [c for c in cells if c not in codings], total)
+            raise _unknown_code(matrix, [c for c in cells if c not in codings], total)
         notes.append(f"Counted the rarer allele of {len(codings):,} variants written as letters.")
     values, lettered = matrix.values.copy(), np.array([*codings])
     for column, coding in codings.items():
         values[:, column] = [coding.counts.get(cell, np.nan) for cell in cells[column]]
     alleles = {matrix.columns[column]: coding.alleles for column, coding in codings.items()}
     matrix = replace(matrix, values=values, words=None, alleles=alleles)
-    if chosen or len(lettered) == len(matrix.columns):
-        return matrix
-    others = listing(np.delete(np.array(matrix.columns, object), lettered), 8)
-    notes.append(f"Not genotypes, so left out of {matrix.path}: {others}.")
-    return matrix.select(lettered)
+    whole = chosen or len(lettered) == len(matrix.columns)
+    return matrix if whole else _only(matrix, lettered, notes)
 
 
-def unknown_code(matrix: Matrix, columns: list[int], tally: Counter[str]) -> InputError:
+def _unknown_code(matrix: Matrix, columns: list[int], tally: Counter[str]) -> InputError:
     """The rarest word in these columns is the likeliest fault."""
     assert matrix.words is not None
     words = matrix.words[:, columns]

@@ -57,7 +57,7 @@ class Study:
             self.tables[key] = checked(table, known)
             if self.cross and key == "phenotypes":
                 self.tables[key] = crosses.without_design(self.tables[key])
-            way = "rows" if table.columns is read[key].columns else "columns"
+            way = "columns" if table.turned else "rows"
             count, width = self.tables[key].values.shape
             notes.append(f"{table.path}: {count:,} samples in {way}, {counted(width, 'variable')}.")
             notes += self.tables[key].notes

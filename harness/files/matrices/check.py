@@ -85,7 +85,7 @@ def _annotations(matrix: Matrix) -> np.ndarray:
     found = np.zeros(len(matrix.rows), bool)
     for row in _edges(len(found), 3 * EDGE):
         found[row] = bool(ANNOTATION.fullmatch(plain(matrix.rows[row])))
-    if matrix.words is not None:
+    if matrix.turned and matrix.words is not None:
         wordy = matrix.words.astype(bool).any(axis=1)
         text = wordy & np.isnan(matrix.values).all(axis=1)
         if 2 * text.sum() <= (~wordy).sum():

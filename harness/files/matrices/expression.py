@@ -110,7 +110,7 @@ def read_bed(sheet: Sheet) -> Matrix | None:
     body = sheet.body(range(fixed))
     matrix = tabulated(sheet, header, body, 3, [0, 1, 2, *range(4, fixed)])
     loci = body[[0, 1, 2]].set_axis(header[:3], axis=1)
-    return placed(replace(matrix, samples_in_rows=False), loci, zero_based=True)
+    return placed(replace(matrix, samples_in_rows=False), sheet, loci, zero_based=True)
 
 
 def refuse_one_sample(sheet: Sheet) -> None:

@@ -36,7 +36,7 @@ FEATURE_ID = re.compile(
 ANY_ID = re.compile(r"|id|name|names|rownames|index|unnamed:0")
 LIKELY_ID = re.compile(r".*(id|no|nr|code|tag)")  # if it holds distinct whole numbers
 DESCRIPTIONS = ("description", "symbol", "genesymbol", "strand", "length", "biotype", "genetype")
-LOCUS = {*CHROMOSOME, *START, *END, "ref", "alt"}  # without a chromosome, they may be samples
+LOCUS = {*CHROMOSOME, *START, *END, "ref", "alt", "gid"}  # without a chromosome, they may be samples
 MANY = 6  # whole numbers, whose order or length is then no chance
 
 
@@ -61,6 +61,8 @@ def read_general(sheet: Sheet) -> Matrix:
         raise InputError(f"{sheet.path} has a header but no rows.")
     names, samples_in_rows, aside = _roles(keys, body, sheet.decimal)
     if names is not None and not is_id(keys[names]):
+        if samples_in_rows is False and _is_variable(body[names], sheet.decimal, first=False):
+            raise InputError(f"{sheet.path} has positions, but no column of names such as gene_id.")
         notes.append(f"Took column '{header[names]}' of {sheet.path} for the rows' names.")
     if described := [header[column] for column in aside if header[column]]:
         notes.append(f"Not measurements in {sheet.path}: {listing(described, 8)}.")
@@ -73,13 +75,14 @@ def read_general(sheet: Sheet) -> Matrix:
     if not matrix.columns and not matrix.traits:
         raise InputError(f"{sheet.path} has no column of measurements, only {listing(header)}.")
     if samples_in_rows is False:
-        return placed(matrix, body[aside].set_axis([header[c] for c in aside], axis=1))
+        return placed(matrix, sheet, body[aside].set_axis([header[c] for c in aside], axis=1))
     return matrix
 
 
-def placed(matrix: Matrix, annotations: pd.DataFrame, zero_based: bool = False) -> Matrix:
+def placed(matrix: Matrix, sheet: Sheet, annotations: pd.DataFrame, zero_based: bool = False) -> Matrix:
     """With its rows' positions, if the annotations give them. The values are of use without."""
     assert matrix.rows is not None
+    annotations.attrs["decimal"] = sheet.decimal
     try:
         return replace(matrix, positions=loci_of(matrix.rows, annotations, matrix.path, zero_based))
     except InputError as error:
@@ -123,7 +126,7 @@ def is_id(key: str) -> bool:
 def _text_columns(keys: list[str]) -> set[int]:
     """Those that `_roles` looks at or may set aside, which must be read as they are written."""
     annotations = {*DESCRIPTIONS, *LOCUS}
-    known = {c for c, key in enumerate(keys) if key in annotations or (key and is_id(key))}
+    known = {c for c, key in enumerate(keys) if key in annotations or key == "pid" or (key and is_id(key))}
     unknown = [c for c, key in enumerate(keys) if key not in annotations]
     return {0, *known, *unknown[: 1 if keys[0] else 2]}
 
@@ -145,7 +148,8 @@ def _roles(keys: list[str], body: pd.DataFrame, decimal: str) -> Roles:
             c for c, key in enumerate(keys) if key in DESCRIPTIONS or (located and key in LOCUS)
         }
         spare = [c for c in range(len(keys)) if c not in aside]
-        names = min([c for c in features + others if keys[c] or not features] or spare or [0])
+        spare.sort(key=lambda c: keys[c] != "pid")
+        names = min([c for c in features + others if keys[c] or not features] or spare[:1] or [0])
         return Roles(names, False, sorted({*features, *others, *aside} - {names}))
     if others:
         names = next((c for c in others if not _row_numbers(keys[c], body[c])), others[0])

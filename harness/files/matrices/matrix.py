@@ -27,6 +27,7 @@ class Matrix:
     columns: tuple[str, ...]
     samples_in_rows: bool | None  # None if the layout does not tell
     counted: bool = False  # the rows' names are R's or pandas' default numbers
+    turned: bool = False  # the file has the samples in its columns
     plink: bool = False  # so in a column of 1 and 2, the cases are 2, and 0 is unknown
     positions: Positions | None = None
     alleles: dict[str, tuple[str, str]] = field(default_factory=dict)  # counted, and the other
@@ -52,6 +53,7 @@ class Matrix:
             rows=self.columns,
             columns=self.rows,
             counted=False,
+            turned=True,
             samples_in_rows=True,
         )
 

@@ -80,5 +80,5 @@ def read_hapmap(sheet: Sheet) -> Matrix | None:
     body = sheet.body(range(HAPMAP_FIXED))
     matrix = tabulated(sheet, header, body, 0, range(1, HAPMAP_FIXED))
     return placed(
-        replace(matrix, samples_in_rows=False), body[[2, 3]].set_axis(header[2:4], axis=1)
+        replace(matrix, samples_in_rows=False), sheet, body[[2, 3]].set_axis(header[2:4], axis=1)
     )
