@@ -10,6 +10,8 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from harness.errors import InputError, listing
 from harness.files.formats import ending
@@ -99,18 +101,18 @@ def loci_of(
     starts, ends = (np.rint(values * UNITS[unit]) for values in (starts + zero_based, ends))
     known = (abs(starts) + abs(ends) < 2**53) & ~columns[0].isin(MISSING).to_numpy()
     starts, ends = (np.where(known, values, 0).astype(np.int64) for values in (starts, ends))
-    chromosomes = np.where(known, columns[0].to_numpy(str), "")
+    codes, labels = pd.factorize(columns[0])
+    chromosomes = np.array([*labels, ""], str)[np.where(known, codes, -1)]
     if end is None:
         ends = starts
-    positions = _merged(names, owners, chromosomes, np.sort([starts, ends], axis=0))
+    positions = _merged(
+        names, owners, chromosomes, np.array([np.minimum(starts, ends), np.maximum(starts, ends)])
+    )
     return replace(positions, genetic=unit == "cm")
 
 
 def _exons(columns: list[pd.Series], path: Path) -> tuple[np.ndarray, list[pd.Series]]:
     """featureCounts lists every exon, with semicolons between: each one's row, and its locus."""
-    import pyarrow as pa
-    import pyarrow.compute as pc
-
     lists = [pc.split_pattern(pa.array(column, pa.string()), ";") for column in columns]
     chromosomes, starts, ends = (pc.list_value_length(cells).to_numpy() for cells in lists)
     if ((starts != ends) | ((chromosomes != starts) & (chromosomes != 1))).any():
@@ -141,9 +143,9 @@ def _merged(
     """The rows of one name that lie close together, such as a gene's exons, become one locus."""
     if len(owners) == len(names) and not repeats(names):
         return Positions(tuple(names), chromosomes, *spans)
-    codes = pd.factorize(np.array(names, object))[0][owners]
-    order = np.lexsort((spans[0], chromosomes, codes))
-    order = order[(chromosomes[order] != "") | ~np.isin(codes[order], codes[chromosomes != ""])]
+    codes, placed = pd.factorize(np.array(names, object))[0][owners], chromosomes != ""
+    order = np.flatnonzero(placed | (np.bincount(codes, placed)[codes] == 0))
+    order = order[np.lexsort((spans[0, order], chromosomes[order], codes[order]))]
     codes, chromosomes, (starts, ends) = codes[order], chromosomes[order], spans[:, order]
     new = np.r_[True, (codes[1:] != codes[:-1]) | (chromosomes[1:] != chromosomes[:-1])]
     reach = pd.Series(ends).groupby(new.cumsum()).cummax().to_numpy()

@@ -45,15 +45,16 @@ def coded_covariates(table: pd.DataFrame) -> Covariates:
             indicators = pd.get_dummies(labels, name, "=", drop_first=True, dtype=float)
             parts.append(indicators.mask(labels.isna(), axis=0))
         else:
-            parts.append(column.to_frame(heading))
+            parts.append(column)
     return Covariates(pd.concat(parts, axis=1), levels, identifiers)
 
 
 def numbers_are_labels(heading: str, values: np.ndarray) -> bool:
     """Two numbers give the same fit either way, so they stay as they are."""
+    if not _headed_as_labels(heading):
+        return False
     column = pd.Series(values)
-    repeated = 2 < column.nunique() <= REPEATED * column.count()
-    return repeated and _headed_as_labels(heading) and _whole(column)
+    return 2 < column.nunique() <= REPEATED * column.count() and _whole(column)
 
 
 def tidy_label(text: str) -> str:
@@ -81,10 +82,12 @@ def _typed(column: pd.Series) -> pd.Series:
 
 
 def _is_identifier(name: str, column: pd.Series) -> bool:
+    numeric = column.dtype.kind == "f"
+    if numeric and IDENTIFIERS.isdisjoint(_words(name)[-1:]):
+        return False
     distinct, present = column.nunique(), column.count()
-    if column.dtype.kind == "f":
-        named = not IDENTIFIERS.isdisjoint(_words(name)[-1:])
-        return named and distinct == present > 2 and _whole(column)
+    if numeric:
+        return distinct == present > 2 and _whole(column)
     return distinct > 2 and (distinct == present or (2 * distinct > present and not _factor(name)))
 
 

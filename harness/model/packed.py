@@ -67,11 +67,11 @@ class PackedGenotypes:
         return PackedGenotypes.whole(codes, n)
 
 
-def pack(calls: np.ndarray) -> np.ndarray:
+def pack(calls: np.ndarray, out: np.ndarray | None = None) -> np.ndarray:
     """PLINK's codes for calls laid out as `PackedGenotypes.calls` gives them."""
     from harness.stats.packing import pack_calls
 
-    codes = np.empty((len(calls), (calls.shape[1] + 3) // 4), np.uint8)
+    codes = np.empty((len(calls), (calls.shape[1] + 3) // 4), np.uint8) if out is None else out
     pack_calls(np.ascontiguousarray(calls).astype(np.uint8, copy=False), codes)
     return codes
 

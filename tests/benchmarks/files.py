@@ -6,9 +6,10 @@ import numpy as np
 import pandas as pd
 
 import harness
+from harness.files.genotypes import read_genotypes
 from harness.files.inputs import Inputs, read_inputs
 from harness.files.output import write_csv
-from tests.benchmarks.timing import benchmark, mendelbench
+from tests.benchmarks.timing import benchmark, mendelbench, program
 
 
 def reading(genes, turned):
@@ -31,6 +32,48 @@ def read_columns(genes):
 def read_rows(genes):
     """{size:,} genes in rows, 1,000 samples"""
     return reading(genes, turned=True)
+
+
+def exported(snps, *options):
+    dummy = "--dummy", 2044, snps, 0.01, "acgt", "--seed", 1, "--threads", 1
+    program("plink2", *dummy, *options, "--out", "cohort")()
+
+
+@benchmark(small=49_000, usual=490_000, large=4_900_000)
+def read_pgen(snps):
+    """2,044 × {size:,}"""
+    import pgenlib
+
+    def library():
+        pgenlib.PvarReader(b"cohort.pvar")
+        pgenlib.PgenReader(b"cohort.pgen").read_range(0, snps, np.empty((snps, 2044), np.int8))
+
+    exported(snps, "--make-pgen")
+    return {"python": lambda: read_genotypes(Path("cohort.pgen")), "pgenlib": library}
+
+
+@benchmark(small=500, usual=5000, large=50_000)
+def read_bgen(snps):
+    """2,044 × {size:,}"""
+    from bgen import BgenReader
+
+    exported(snps, "--export", "bgen-1.2")
+    return {
+        "python": lambda: read_genotypes(Path("cohort.bgen")),
+        "bgen": lambda: [variant.alt_dosage for variant in BgenReader("cohort.bgen")],
+    }
+
+
+@benchmark(small=500, usual=5000, large=50_000)
+def read_ped(snps):
+    """2,044 × {size:,}"""
+    exported(snps, "--make-bed")
+    plink = "plink1.9", "--threads", 1, "--allow-no-sex"
+    program(*plink, "--bfile", "cohort", "--recode", "--out", "cohort")()
+    return {
+        "python": lambda: read_genotypes(Path("cohort.ped")),
+        "PLINK": program(*plink, "--file", "cohort", "--make-bed", "--out", "peer"),
+    }
 
 
 @benchmark(small=200, usual=2000, large=20_000)

@@ -41,7 +41,10 @@ TETRAD_EDGE = re.compile(r"^\s*\d+\.\s+(\S+)\s+([<o-]-[>o-])\s+(\S+)", re.MULTIL
 
 def read_list(sheet: Sheet, prediction: bool) -> EdgeList:
     path = sheet.path
-    first, below = [*map(plain, sheet.header)], {cell for row in sheet.rows[1:] for cell in row if cell}
+    first, below = (
+        [*map(plain, sheet.header)],
+        {cell for row in sheet.rows[1:] for cell in row if cell},
+    )
     spare = [
         pair
         for pair in NUMBERED
@@ -106,7 +109,7 @@ def _calls(table: pd.DataFrame, path: Path) -> pd.Series | None:
     if (called := find_column(table, "called")) is not None or table.shape[1] != 3:
         return called
     third = table.iloc[:, 2]
-    key, cells = plain(str(third.name)), {*third.str.casefold()} - {"", "na"}
+    key, cells = plain(str(third.name)), {*third.drop_duplicates()[:10].str.casefold()} - {"", "na"}
     if not any(cells in ({no}, {no, yes}) for no, yes in (("0", "1"), ("false", "true"))):
         return None
     if key in (*SOURCE, *TARGET, "directed", "effect", "sign") or WEIGHT.fullmatch(key):

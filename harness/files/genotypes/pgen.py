@@ -23,7 +23,7 @@ from harness.model import PackedGenotypes
 from harness.model.packed import pack
 
 MISSING = -9
-BLOCK_BYTES = 2**18  # of calls at a time, so that they stay in the processor's cache
+BLOCK_BYTES = 2**21  # of calls at a time, so that they stay in the processor's cache
 # From the format's specification.
 WITH_DOSAGES, VARIABLE_WIDTH = (3, 4), 0x10  # storage modes
 DOSAGE_BITS = 0x60  # of a record's type
@@ -87,7 +87,7 @@ def _calls(reader: Any, records: np.ndarray, alleles: np.ndarray, n: int) -> Pac
         reader.read_list(records[part], calls)
         for row in np.flatnonzero(alleles[part] > 1):
             reader.read(records[first + row], calls[row], alleles[first + row])
-        codes[part] = pack(calls.view(np.uint8))  # the low two bits of -9 are those of NO_CALL
+        pack(calls.view(np.uint8), codes[part])  # the low two bits of -9 are those of NO_CALL
     return PackedGenotypes.whole(codes, n)
 
 

@@ -56,17 +56,21 @@ class Annotations:
 
     def note_unplaced(self, data: Dataset) -> None:
         """Name the genes that can have no cis variant, because of where the files put them."""
-        if data.positions is None or data.instruments or not data.phenotype_names:
+        positions, genes = data.positions, data.phenotype_names
+        if positions is None or data.instruments or not (genes and data.variant_names):
             return
-        genes = data.positions.of(data.phenotype_names)
-        placed = genes.chromosomes != ""
-        if not (data.variant_names and placed.any()):
+        rows = [
+            np.fromiter(map({*names}.__contains__, positions.names), bool)
+            & (positions.chromosomes != "")
+            for names in (genes, data.variant_names)
+        ]
+        of_genes, covered = (distinct_labels(positions.chromosomes[own]) for own in rows)
+        if not (of_genes and covered):
             return
-        if not placed.all():
-            names = listing(pick(genes.names, np.flatnonzero(~placed)))
-            self.notes.append(f"These genes have no position, and so no cis variant: {names}.")
-        covered = distinct_labels(data.positions.of(data.variant_names).chromosomes) - {""}
-        if covered and (bare := sorted(distinct_labels(genes.chromosomes) - covered - {""})):
+        placed = {*pick(positions.names, np.flatnonzero(rows[0]))}
+        if lost := listing(gene for gene in genes if gene not in placed):
+            self.notes.append(f"These genes have no position, and so no cis variant: {lost}.")
+        if bare := sorted(of_genes - covered):
             self.notes.append(
                 f"These chromosomes have genes but no variants: {listing(bare)}. The variants "
                 f"lie on {listing(sorted(covered, key=lambda name: (len(name), name)), 30)}."

@@ -31,7 +31,8 @@ def chosen_columns(
             "--variants names columns of the phenotype file. With --genotypes, use --only."
         )
     if traits and one_table:
-        locate(inputs.variants, traits.columns, "column for --variants")
+        if inputs.variants:
+            locate(inputs.variants, traits.columns, "column for --variants")
         traits, calls = _split(traits, {*inputs.variants, *sets, *members_of(instruments)}, notes)
     measures = traits.columns if traits else ()
     markers = calls.columns if calls else cohort.variants if cohort else ()
@@ -105,6 +106,8 @@ def _split(
         if labels := [name for name in wordy if name not in variants]:
             notes.append(f"Text, so left out: {listing(labels, 8)}.")
             return _among(table, {*table.columns} - variants - {*labels}), _among(table, variants)
+    if not variants:
+        return table, None
     return _among(table, {*table.columns} - variants), _among(table, variants)
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 
+import numpy as np
 import pandas as pd
 
 from harness.errors import InputError, listing
@@ -12,12 +13,18 @@ from harness.model.covariates import coded_covariates
 
 
 def covariates_of(
-    columns: Mapping[str, Sequence[str]], source: object, notes: list[str], chosen: bool
+    columns: Mapping[str, Sequence[str] | np.ndarray],
+    source: object,
+    notes: list[str],
+    chosen: bool,
 ) -> pd.DataFrame:
     """From the cells of each column. One that the user has `chosen` by name is never left out."""
-    cells = pd.DataFrame(columns, dtype=object)
+    cells = {
+        name: own if isinstance(own, np.ndarray) else [None if c in MISSING else c for c in own]
+        for name, own in columns.items()
+    }
     try:
-        table, levels, identifiers = coded_covariates(cells.mask(cells.isin(MISSING)))
+        table, levels, identifiers = coded_covariates(pd.DataFrame(cells))
     except InputError as error:
         raise InputError(f"{source}: {error}") from None
     if identifiers and (chosen or not table.shape[1]):

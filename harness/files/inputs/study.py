@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -83,7 +84,9 @@ class Study:
 
     def covariates(self) -> pd.DataFrame | None:
         if table := self.tables.get("covariates"):
-            own = table.traits | {name: table.text(c) for c, name in enumerate(table.columns)}
+            own: dict[str, Any] = dict(table.traits)
+            for column, name in enumerate(table.columns):
+                own[name] = table.text(column) if table.wordy[column] else table.values[:, column]
             return covariates_of(own, table.path, self.notes, chosen=False)
         what, names = "file or column for --covariates", self.inputs.covariate_columns
         columns = {name: self._claim(name, what)[0] for name in names}

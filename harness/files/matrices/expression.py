@@ -108,8 +108,8 @@ def read_bed(sheet: Sheet) -> Matrix | None:
         raise InputError(f"{sheet.path}: the header has {named:,} names for {filled:,} columns.")
     header = (header + [""] * sheet.width)[: sheet.width]
     body = sheet.body(range(fixed))
-    matrix = tabulated(sheet, header, body, 3, [0, 1, 2, *range(4, fixed)])
     loci = body[[0, 1, 2]].set_axis(header[:3], axis=1)
+    matrix = tabulated(sheet, header, body, 3, [0, 1, 2, *range(4, fixed)])
     return placed(replace(matrix, samples_in_rows=False), sheet, loci, zero_based=True)
 
 

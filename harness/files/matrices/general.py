@@ -36,7 +36,14 @@ FEATURE_ID = re.compile(
 ANY_ID = re.compile(r"|id|name|names|rownames|index|unnamed:0")
 LIKELY_ID = re.compile(r".*(id|no|nr|code|tag)")  # if it holds distinct whole numbers
 DESCRIPTIONS = ("description", "symbol", "genesymbol", "strand", "length", "biotype", "genetype")
-LOCUS = {*CHROMOSOME, *START, *END, "ref", "alt", "gid"}  # without a chromosome, they may be samples
+LOCUS = {
+    *CHROMOSOME,
+    *START,
+    *END,
+    "ref",
+    "alt",
+    "gid",
+}  # without a chromosome, they may be samples
 MANY = 6  # whole numbers, whose order or length is then no chance
 
 
@@ -56,7 +63,7 @@ def read_general(sheet: Sheet) -> Matrix:
     last = [body[column].iloc[-1] for column in text[:2]] if len(body) > 1 else []
     if totals := [cell for cell in last if plain(cell) in SUMMARY_ROWS]:
         notes.append(f"Left out the last row of {sheet.path}, '{totals[0]}'.")
-        body = body[:-1]
+        body = body[:-1].copy()
     if not len(body):
         raise InputError(f"{sheet.path} has a header but no rows.")
     names, samples_in_rows, aside = _roles(keys, body, sheet.decimal)
@@ -66,20 +73,23 @@ def read_general(sheet: Sheet) -> Matrix:
         notes.append(f"Took column '{header[names]}' of {sheet.path} for the rows' names.")
     if described := [header[column] for column in aside if header[column]]:
         notes.append(f"Not measurements in {sheet.path}: {listing(described, 8)}.")
+    counted = names is not None and not header[names] and counts_rows(body[names])
+    annotations = body[aside].set_axis([header[c] for c in aside], axis=1)
+    traits = {header[c]: body[c].tolist() for c in aside if SAMPLE_ID.fullmatch(keys[c])}
     matrix = replace(
         tabulated(sheet, header, body, names, aside).noting(*notes),
         samples_in_rows=True if names is None else samples_in_rows,
-        counted=names is not None and not header[names] and counts_rows(body[names]),
-        traits={header[c]: body[c].tolist() for c in aside if SAMPLE_ID.fullmatch(keys[c])},
+        counted=counted,
+        traits=traits,
     )
     if not matrix.columns and not matrix.traits:
         raise InputError(f"{sheet.path} has no column of measurements, only {listing(header)}.")
-    if samples_in_rows is False:
-        return placed(matrix, sheet, body[aside].set_axis([header[c] for c in aside], axis=1))
-    return matrix
+    return placed(matrix, sheet, annotations) if samples_in_rows is False else matrix
 
 
-def placed(matrix: Matrix, sheet: Sheet, annotations: pd.DataFrame, zero_based: bool = False) -> Matrix:
+def placed(
+    matrix: Matrix, sheet: Sheet, annotations: pd.DataFrame, zero_based: bool = False
+) -> Matrix:
     """With its rows' positions, if the annotations give them. The values are of use without."""
     assert matrix.rows is not None
     annotations.attrs["decimal"] = sheet.decimal
@@ -126,7 +136,11 @@ def is_id(key: str) -> bool:
 def _text_columns(keys: list[str]) -> set[int]:
     """Those that `_roles` looks at or may set aside, which must be read as they are written."""
     annotations = {*DESCRIPTIONS, *LOCUS}
-    known = {c for c, key in enumerate(keys) if key in annotations or key == "pid" or (key and is_id(key))}
+    known = {
+        c
+        for c, key in enumerate(keys)
+        if key in annotations or key == "pid" or (key and is_id(key))
+    }
     unknown = [c for c, key in enumerate(keys) if key not in annotations]
     return {0, *known, *unknown[: 1 if keys[0] else 2]}
 

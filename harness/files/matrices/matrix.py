@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
@@ -83,12 +84,13 @@ class Matrix:
 
     def text(self, column: int) -> list[str]:
         """A column as labels; empty where it is missing."""
-        cells = ["" if np.isnan(value) else f"{value:.15g}" for value in self.values[:, column]]
-        if self.words is None:
-            return cells
-        return [word or cell for word, cell in zip(self.words[:, column], cells)]
+        values = self.values[:, column]
+        cells = np.full(len(values), None) if self.words is None else self.words[:, column].copy()
+        numbers = np.flatnonzero(~np.isnan(values))
+        cells[numbers] = [f"{value:.15g}" for value in values[numbers].tolist()]
+        return [cell or "" for cell in cells.tolist()]
 
-    @property
+    @cached_property
     def wordy(self) -> np.ndarray:
         """Which columns hold a word."""
         if self.words is None:
@@ -120,7 +122,10 @@ def tabulated(
     names: int | None,
     aside: Collection[int],
 ) -> Matrix:
-    """The body's columns but the one of the rows' `names` and those set `aside`."""
+    """The body's columns but the one of the rows' `names` and those set `aside`.
+
+    This uses the body up, since copying a frame of many columns is slow.
+    """
     if not len(body):
         raise InputError(f"{sheet.path} has a header but no rows.")
     kept = [c for c in range(len(header)) if c != names and c not in aside]
@@ -130,14 +135,17 @@ def tabulated(
             f"{sheet.path}: column {listing(unnamed)} has no name in the header, which must be "
             f"one row. It reads: {listing(header)}."
         )
-    values, words = _cells(body, sheet.decimal, skipped={names, *aside})
     rows = None if names is None else row_names(body[names].tolist(), sheet.path)
-    matrix = Matrix(sheet.path, values, words, rows, tuple(header), None, notes=sheet.notes)
-    return matrix.select(np.array(kept, dtype=np.int64))
+    for column in {*body.columns} - {*kept}:
+        del body[column]
+    values, words = _cells(body, sheet.decimal)
+    columns = tuple(header[c] for c in kept)
+    return Matrix(sheet.path, values, words, rows, columns, None, notes=sheet.notes)
 
 
 def row_names(names: Sequence[str], path: Path) -> tuple[str, ...]:
-    if blank := [row for row, name in enumerate(names, 1) if not name]:
+    if "" in names:
+        blank = [row for row, name in enumerate(names, 1) if not name]
         advice = " If it holds units or a second header, remove it." if blank[0] == 1 else ""
         raise InputError(f"{path}: row {listing(blank)} below the header has no name.{advice}")
     return tuple(names)
@@ -154,19 +162,12 @@ def parsed(cells: np.ndarray, decimal: str) -> tuple[np.ndarray, np.ndarray | No
     return numbers[codes], words[codes] if wordy.any() else None
 
 
-def _cells(
-    body: pd.DataFrame, decimal: str, skipped: set[int | None]
-) -> tuple[np.ndarray, np.ndarray | None]:
-    numeric = np.array([dtype.kind in "biuf" for dtype in body.dtypes])
-    blank = np.full(len(body), np.nan)
-    columns = (column.array if kept else blank for kept, (_, column) in zip(numeric, body.items()))
-    values = np.empty(body.shape, order="F")
-    for place, column in enumerate(columns):
-        values[:, place] = column
+def _cells(body: pd.DataFrame, decimal: str) -> tuple[np.ndarray, np.ndarray | None]:
     words = None
-    if others := [c for c in np.flatnonzero(~numeric).tolist() if c not in skipped]:
-        values[:, others], found = parsed(body[others].to_numpy(object, na_value=""), decimal)
+    if texts := [place for place, dtype in enumerate(body.dtypes) if dtype.kind not in "biuf"]:
+        numbers, found = parsed(body.iloc[:, texts].to_numpy(object, na_value=""), decimal)
+        body.isetitem(texts, numbers)
         if found is not None:
             words = np.full(body.shape, None, order="F")
-            words[:, others] = found
-    return values, words
+            words[:, texts] = found
+    return body.to_numpy(float, na_value=np.nan), words

@@ -36,11 +36,11 @@ def read_people(sheet: Sheet) -> Matrix | None:
         body[own] = body[keys.index("FID")] + "_" + body[own]
     if not headed:
         aside += [c for c in body if body[c].isna().all()]
-    matrix = tabulated(sheet, header, body, own, aside)
     traits = {header[c]: body[c].replace(str(NO_VALUE), "").tolist() for c in facts}
     # Two columns of distinct words, and no header, could be genes' IDs and their symbols too.
     doubt = not headed and body[0].is_unique and not (body[0] == body[1]).all()
     rows = None if doubt and ending(sheet.path) not in (*PREFIXES, ".fam") else True
+    matrix = tabulated(sheet, header, body, own, aside)
     matrix = replace(matrix, samples_in_rows=rows, plink=True, traits=traits)
     if not headed:
         matrix = matrix.noting(f"{sheet.path} has no header: read it as {' '.join(header[:4])}.")
@@ -78,7 +78,6 @@ def read_hapmap(sheet: Sheet) -> Matrix | None:
     if tuple(map(plain, header[: len(HAPMAP)])) != HAPMAP or len(header) <= HAPMAP_FIXED:
         return None
     body = sheet.body(range(HAPMAP_FIXED))
+    loci = body[[2, 3]].set_axis(header[2:4], axis=1)
     matrix = tabulated(sheet, header, body, 0, range(1, HAPMAP_FIXED))
-    return placed(
-        replace(matrix, samples_in_rows=False), sheet, body[[2, 3]].set_axis(header[2:4], axis=1)
-    )
+    return placed(replace(matrix, samples_in_rows=False), sheet, loci)

@@ -8,12 +8,15 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from harness.errors import InputError
 from harness.files.tables.layout import MISSING
 from harness.files.tables.sheets import Sheet, TextSheet, open_sheet
 
 FLAGS = {"true": "1", "t": "1", "yes": "1", "false": "0", "f": "0", "no": "0"}
+FLOAT = r"(?i)^[+-]?((\d+\.?\d*|\.\d+)(e[+-]?\d+)?|inf(inity)?)$"
 SUMMARY_ROWS = ("total", "totals", "grandtotal", "sum", "mean", "average")
 
 
@@ -55,11 +58,14 @@ def find_column(table: pd.DataFrame, *headings: str) -> pd.Series | None:
 
 def parse_numbers(cells: pd.Series, decimal: str = ".") -> tuple[np.ndarray, np.ndarray]:
     """Text as floats, and which cells are neither a number nor missing."""
-    spelled = cells.str.replace("−", "-")
+    spelled = pc.replace_substring(pa.array(cells, pa.large_string()), "−", "-")
     if decimal == ",":  # a point could then separate thousands
-        spelled = spelled.str.replace(".", "?").str.replace(",", ".")
-    values = pd.to_numeric(spelled, errors="coerce").to_numpy(float, na_value=np.nan)
-    return values, np.isnan(values) & ~cells.isin(MISSING).to_numpy()
+        spelled = pc.replace_substring(pc.replace_substring(spelled, ".", "?"), ",", ".")
+    numbers = pc.if_else(pc.match_substring_regex(spelled, FLOAT), spelled, None)
+    values = pc.cast(pc.utf8_ltrim(numbers, "+"), pa.float64()).to_numpy(zero_copy_only=False)
+    words = np.isnan(values)
+    words[words] = ~cells[words].isin(MISSING).to_numpy()
+    return np.array(values), words
 
 
 def to_numbers(column: pd.Series, path: str | Path) -> np.ndarray:

@@ -30,13 +30,13 @@ class Layout:
 
 def find_layout(lines: list[str], start: int | None = None) -> Layout | None:
     """None if the lines hold no table. `start` is the line of its first row, if that is known."""
-    last = [line for line in lines if line.strip(" \t,;") and not REMARK.match(line)][-LAST_ROWS:]
-    if not last:
+    content = [k for k, line in enumerate(lines) if line.strip(" \t,;") and not REMARK.match(line)]
+    if not (last := content[-LAST_ROWS:]):
         return None
-    separator = _separator(last)
+    separator = _separator([lines[k] for k in last])
     rows = [fields(line, separator) for line in lines]
     if start is None:
-        start = _first_row(lines, rows, [fields(line, separator) for line in last], separator)
+        start = _first_row(lines, rows, [rows[k] for k in last], separator)
     if start is None or not (rows := [row for row in rows[start:] if any(row)]):
         return None
     rows[0][0] = rows[0][0].removeprefix("#").strip()
@@ -73,7 +73,7 @@ def fields(line: str, separator: str) -> list[str]:
     if separator not in line:
         return [line.strip().strip('"')] if line else []
     cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
-    return [cell.strip() for cell in cells]
+    return [*map(str.strip, cells)]
 
 
 def _separator(lines: list[str]) -> str:

@@ -107,7 +107,7 @@ class TextSheet(Sheet):
                     decimal=self.decimal,
                     names=range(self.width),
                     index_col=False,
-                    skipinitialspace=True,
+                    skipinitialspace=b" " in self.content,  # it slows the parser by a tenth
                     keep_default_na=False,
                     low_memory=False,
                     **{"dtype": str} if text is None else typed,
