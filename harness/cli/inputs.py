@@ -11,10 +11,10 @@ from harness.plugins.options import split_names
 
 FILES = {
     "phenotypes": "expression or other traits",
-    "genotypes": "variants: a table, PLINK .bed or .raw, or VCF",
-    "covariates": "regressed out before the method runs",
-    "instruments": "a table gene,variant: each gene's cis variants",
-    "samples": "a sample sheet that holds the --group column",
+    "genotypes": "variants: a table, PLINK's files, VCF, BGEN, or an R/qtl or qtl2 cross",
+    "covariates": "a table, or columns A,B of the sample sheet, to adjust for",
+    "instruments": "a table gene,variant: each gene's cis variants; or eQTL results",
+    "samples": "a sample sheet that holds the columns for --group and --covariates",
     "interactome": "pairs of genes whose products interact",
     "modules": "a table module,gene",
     "candidate-regulators": "a list of the only genes that may regulate others",

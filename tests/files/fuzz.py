@@ -22,7 +22,8 @@ from pathlib import Path
 from harness.errors import InputError
 from harness.files.gene_sets import read_gene_sets
 from harness.files.inputs import Inputs, read_inputs
-from harness.files.markers import read_markers, read_variants
+from harness.files.markers import read_markers
+from harness.files.pairs import read_names
 from harness.files.networks import read_graph, read_network, read_truth
 from harness.files.targets import read_targets
 from harness.files.targets import read_truth as read_true_targets
@@ -110,7 +111,7 @@ TARGETS = [  # the file to damage, and how to read it
     *alone("edges.csv", read_network, read_graph),
     *alone("triples.tsv", read_network, read_truth),
     *alone("targets.csv", read_targets, read_true_targets),
-    *alone("markers.csv", read_markers, read_variants),
+    *alone("markers.csv", read_markers, lambda name: read_names(name, "variant")),
     *alone("sets.gmt", read_gene_sets),
 ]
 

@@ -59,11 +59,8 @@ class Annotations:
         positions, genes = data.positions, data.phenotype_names
         if positions is None or data.instruments or not (genes and data.variant_names):
             return
-        rows = [
-            np.fromiter(map({*names}.__contains__, positions.names), bool)
-            & (positions.chromosomes != "")
-            for names in (genes, data.variant_names)
-        ]
+        known = positions.chromosomes != ""
+        rows = [known & _rows_of(names, positions) for names in (genes, data.variant_names)]
         of_genes, covered = (distinct_labels(positions.chromosomes[own]) for own in rows)
         if not (of_genes and covered):
             return
@@ -135,6 +132,12 @@ class Annotations:
                     "--positions, or give --instruments."
                 )
         return physical
+
+
+def _rows_of(names: Sequence[str], positions: Positions) -> np.ndarray:
+    if positions.names[: len(names)] == names:  # a genotype file's own, which may be millions
+        return np.arange(len(positions.names)) < len(names)
+    return np.fromiter(map({*names}.__contains__, positions.names), bool)
 
 
 def members_of(groups: Groups) -> list[str]:

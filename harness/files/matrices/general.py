@@ -63,7 +63,7 @@ def read_general(sheet: Sheet) -> Matrix:
     last = [body[column].iloc[-1] for column in text[:2]] if len(body) > 1 else []
     if totals := [cell for cell in last if plain(cell) in SUMMARY_ROWS]:
         notes.append(f"Left out the last row of {sheet.path}, '{totals[0]}'.")
-        body = body[:-1].copy()
+        body = body[:-1]
     if not len(body):
         raise InputError(f"{sheet.path} has a header but no rows.")
     names, samples_in_rows, aside = _roles(keys, body, sheet.decimal)

@@ -122,10 +122,7 @@ def tabulated(
     names: int | None,
     aside: Collection[int],
 ) -> Matrix:
-    """The body's columns but the one of the rows' `names` and those set `aside`.
-
-    This uses the body up, since copying a frame of many columns is slow.
-    """
+    """The body's columns but the one of the rows' `names` and those set `aside`."""
     if not len(body):
         raise InputError(f"{sheet.path} has a header but no rows.")
     kept = [c for c in range(len(header)) if c != names and c not in aside]
@@ -136,9 +133,7 @@ def tabulated(
             f"one row. It reads: {listing(header)}."
         )
     rows = None if names is None else row_names(body[names].tolist(), sheet.path)
-    for column in {*body.columns} - {*kept}:
-        del body[column]
-    values, words = _cells(body, sheet.decimal)
+    values, words = _cells(body.take(kept, axis=1), sheet.decimal)
     columns = tuple(header[c] for c in kept)
     return Matrix(sheet.path, values, words, rows, columns, None, notes=sheet.notes)
 
