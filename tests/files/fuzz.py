@@ -23,8 +23,8 @@ from harness.errors import InputError
 from harness.files.gene_sets import read_gene_sets
 from harness.files.inputs import Inputs, read_inputs
 from harness.files.markers import read_markers
-from harness.files.pairs import read_names
 from harness.files.networks import read_graph, read_network, read_truth
+from harness.files.pairs import read_names
 from harness.files.targets import read_targets
 from harness.files.targets import read_truth as read_true_targets
 

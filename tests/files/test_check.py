@@ -163,6 +163,7 @@ def test_minus_nine_in_every_layout_of_plink(name, header, start):
         ("1 2 3", [1, 2, 3]),
         ("L C -", [2, 0, np.nan]),
         ("SS SB BB", [2, 1, 0]),
+        ("SY SB BY", [2, 1, 0]),
         ("G G T", [0, 0, 2]),
     ],
 )

@@ -192,3 +192,12 @@ def test_a_cross_may_use_any_codes(codes):
     )
     found, expected = read_inputs(Inputs(genotypes=Path("a.csv")))[0].genotypes, rqtl_counts("f2")
     np.testing.assert_array_equal(2 - found if codes.startswith("CC") else found, expected)
+
+
+@pytest.mark.parametrize("name", ["f2-csv.csv", "f2-csvr.csv"])
+def test_a_cross_with_other_names_for_its_chromosomes_and_semicolons(name):
+    table = pd.read_csv(WRITTEN / name, dtype=str, header=None).replace("2", "scaffold_b")
+    table.replace(r"\.", ",", regex=True).to_csv("a.csv", sep=";", index=False, header=False)
+    data, _ = read_inputs(Inputs(genotypes=Path("a.csv")))
+    np.testing.assert_array_equal(data.genotypes, rqtl_counts("f2"))
+    assert data.positions.chromosomes[-1] == "scaffold_b" and data.phenotypes[1, 0] == 2.51

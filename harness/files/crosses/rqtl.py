@@ -7,7 +7,7 @@ blank under the phenotypes, which come first. A csvs file has no phenotype but t
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -19,7 +19,7 @@ from harness.files.loci import loci_of
 from harness.files.matrices import Matrix
 from harness.files.matrices.general import SAMPLE_ID
 from harness.files.matrices.matrix import parsed, row_names
-from harness.files.tables import Sheet, plain
+from harness.files.tables import MISSING, NUMBER, Sheet, plain
 from harness.model.names import numbered
 
 CHROMOSOME = re.compile(r"(?i)(chr|lg|c)?[ _.]?(\d+\.?\w{0,3}|[IVX]+|[A-H]\d+|Y|MT?|un)")
@@ -30,7 +30,9 @@ def read_rqtl(sheet: Sheet) -> Cross | None:
     """None unless the sheet has the layout of a cross."""
     if len(sheet.rows) < 2 or sheet.width < 2:
         return None
-    if _has_chromosomes(sheet.rows[1]) and _are_codes(row[-1] for row in sheet.rows[3:]):
+    last = max(column for column, name in enumerate(sheet.rows[0]) if name or not column)
+    last_column = [row[last] for row in sheet.rows if len(row) > last]
+    if sheet.rows[1][0] == "" and _is_marker(last_column):
         cells = sheet.cells()
     elif sheet.rows[0][1:2] == [""] and _is_marker(sheet.last_row):
         cells = sheet.cells().T
@@ -38,7 +40,7 @@ def read_rqtl(sheet: Sheet) -> Cross | None:
         return None
     cells = cells[:, (cells != "").any(axis=0)]
     cells = cells[(cells != "").any(axis=1)]
-    if len(cells) < 3 or not _has_chromosomes(cells[1].tolist()):
+    if len(cells) < 3 or cells[1, 0] or not cells[1, -1]:
         return None
     split = int(np.argmax(cells[1] != ""))
     mapped = (cells[2, :split] == "").all() and (cells[2, split:] != "").all()
@@ -82,15 +84,12 @@ def _is_id(heading: str) -> bool:
     return plain(heading) in ("id", "ind") or bool(SAMPLE_ID.fullmatch(plain(heading)))
 
 
-def _has_chromosomes(row: list[str]) -> bool:
-    labels = {*row} - {""}
-    return not row[0] and bool(labels) and all(map(CHROMOSOME.fullmatch, labels))
-
-
-def _is_marker(row: list[str]) -> bool:
-    return len(row) > 3 and bool(CHROMOSOME.fullmatch(row[1])) and _are_codes(row[3:])
-
-
-def _are_codes(cells: Iterable[str]) -> bool:
-    codes = {*cells}
-    return len(codes) <= MOST_CODES and not any(re.fullmatch(r"-?\d*[.,]\d+", c) for c in codes)
+def _is_marker(cells: list[str]) -> bool:
+    """Its name, its chromosome, perhaps its position, and then a few different codes."""
+    codes = {*cells[3:]} - {*MISSING, "-"}
+    if len(cells) < 4 or not cells[1] or len(codes) > MOST_CODES:
+        return False
+    numbers = [*filter(NUMBER.fullmatch, codes)]
+    return not numbers or (
+        all(map(str.isdecimal, numbers)) and bool(CHROMOSOME.fullmatch(cells[1]))
+    )

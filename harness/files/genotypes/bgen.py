@@ -54,14 +54,11 @@ def read_bgen(file: Path) -> Genotypes:
 
 def _copies(variant: Any) -> np.ndarray:
     """Of the first allele. As in PLINK, a haploid sample counts as a homozygote."""
-    chances, ploidy = variant.probabilities, variant.ploidy
+    second, ploidy = variant.alt_dosage.astype(float), variant.ploidy
     if ploidy.max() > 2:
         raise InputError(f"{variant.rsid} has a sample with more than two sets of chromosomes.")
-    if variant.is_phased:  # each haplotype's chances of the two alleles
-        diploid = chances[:, 0] + chances[:, -2]
-    else:
-        diploid = 2 * chances[:, 0] + chances[:, 1]
-    return np.where(ploidy == 1, 2 * chances[:, 0], diploid).astype(float).round(DECIMALS)
+    second[ploidy == 1] *= 2
+    return np.asarray((2 - second).round(DECIMALS))
 
 
 def _people(file: Path, reader: Any) -> People:

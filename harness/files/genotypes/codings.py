@@ -135,6 +135,8 @@ def cross_coding(tally: Counter[str]) -> Coding | None:
             return Coding({str(first + count): count for count in range(3)}, ("B", "A"))
         return Coding({"1": 0, "2": 1, "3": 2}, ("B", "A")) if codes <= {*"012345"} else None
     pairs = {code: code.replace("/", "") for code in codes}
+    if len({*"".join(pairs.values())}) == 3:  # a male's X chromosome may be written AY
+        pairs = {code: re.sub(r"^(.)Y$", r"\1\1", pair) for code, pair in pairs.items()}
     parents = sorted({allele for pair in pairs.values() for allele in pair})
     if len(parents) == 2 and all(len(pair) == 2 for pair in pairs.values()):
         counts = {code: pair.count(parents[1]) for code, pair in pairs.items()}

@@ -125,12 +125,15 @@ class Annotations:
             return parts
         placed = {name for part in physical for name in part.names}
         for part in parts:
-            if part.genetic and placed.isdisjoint(part.names) and genes and not self.instruments:
-                raise InputError(
+            if part.genetic and genes and not self.instruments and placed.isdisjoint(part.names):
+                problem = (
                     f"The positions of {listing(part.names, 3)} are in cM, and cannot be compared "
-                    "with the others, which are in bases. Give theirs in bases or Mb with "
-                    "--positions, or give --instruments."
+                    "with the others, which are in bases. To find cis variants, give theirs in "
+                    "bases or Mb with --positions, or give --instruments."
                 )
+                if self.positions:
+                    raise InputError(problem)
+                self.notes.append(problem)
         return physical
 
 
