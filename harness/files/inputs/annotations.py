@@ -59,15 +59,15 @@ class Annotations:
         positions, genes = data.positions, data.phenotype_names
         if positions is None or data.instruments or not (genes and data.variant_names):
             return
-        known = positions.chromosomes != ""
-        rows = [known & _rows_of(names, positions) for names in (genes, data.variant_names)]
-        of_genes, covered = (distinct_labels(positions.chromosomes[own]) for own in rows)
-        if not (of_genes and covered):
+        of_genes, of_variants = (
+            positions.of(own).chromosomes for own in (genes, data.variant_names)
+        )
+        wanted, covered = (distinct_labels(own) - {""} for own in (of_genes, of_variants))
+        if not (wanted and covered):
             return
-        placed = {*pick(positions.names, np.flatnonzero(rows[0]))}
-        if lost := listing(gene for gene in genes if gene not in placed):
+        if lost := listing(pick(genes, np.flatnonzero(of_genes == ""))):
             self.notes.append(f"These genes have no position, and so no cis variant: {lost}.")
-        if bare := sorted(of_genes - covered):
+        if bare := sorted(wanted - covered):
             self.notes.append(
                 f"These chromosomes have genes but no variants: {listing(bare)}. The variants "
                 f"lie on {listing(sorted(covered, key=lambda name: (len(name), name)), 30)}."
@@ -135,12 +135,6 @@ class Annotations:
                     raise InputError(problem)
                 self.notes.append(problem)
         return physical
-
-
-def _rows_of(names: Sequence[str], positions: Positions) -> np.ndarray:
-    if positions.names[: len(names)] == names:  # a genotype file's own, which may be millions
-        return np.arange(len(positions.names)) < len(names)
-    return np.fromiter(map({*names}.__contains__, positions.names), bool)
 
 
 def members_of(groups: Groups) -> list[str]:
