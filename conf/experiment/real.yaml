@@ -2,7 +2,7 @@ summary: Network methods on real data with a reference network, and how well sim
 report: experiments.real.add_figures
 rank_by: aupr_over_chance
 metrics: [harness.metrics.reference:against_chance, harness.metrics.reference:resampled]
-method: [mrorder, mrpc, pc, mmhc, qpso, neo, qdg, mrggi, findr, cit, mr, sortnregress, correlation, variance, random]
+method: [mrorder, mrpc, pc, mmhc, qpso, neo, qdg, mrggi, findr, cit, mr, mvmr, mrgn, clr, pcor, sortnregress, correlation, variance, random]
 pc.variants_first: true
 mmhc.variants_first: true
 genie3.trees: 100  # a tenth of its default, for time
@@ -15,7 +15,7 @@ grids:
     data.truth: ../experiments/real/data/bsubtilis/truth.csv.gz
     data.operons: ../experiments/real/data/bsubtilis/operons.csv.gz
     data.genes: 400
-    method: &without_genotypes [mrorder, mrpc, pc, mmhc, sortnregress, correlation, variance, random]
+    method: &without_genotypes [mrorder, mrpc, pc, mmhc, qpso, qdg, clr, pcor, sortnregress, correlation, variance, random]
   - &smith
     <<: *real
     data.name: Smith binding

@@ -4,7 +4,7 @@ rank_by: aupr
 metrics: harness.metrics.calls:call_counts
 topology: regulome
 data: eqtl
-method: [mrorder, mrpc, pc, mmhc, qpso, neo, qdg, mrggi, findr, cit, mr, sortnregress, correlation, variance, random]
+method: [mrorder, mrpc, pc, mmhc, qpso, neo, qdg, mrggi, findr, cit, mr, mvmr, mrgn, clr, pcor, sortnregress, correlation, variance, random]
 pc.variants_first: true
 mmhc.variants_first: true
 genie3.trees: 100  # a tenth of its default, for time
@@ -15,16 +15,16 @@ grids:
     topology.parents: 0
     replicates: 3
   - data.preset: compendium
-    method: &without_genotypes [mrorder, mrpc, pc, mmhc, sortnregress, correlation, variance, random]
+    method: &without_genotypes [mrorder, mrpc, pc, mmhc, qpso, qdg, clr, pcor, sortnregress, correlation, variance, random]
   - data.preset: compendium
     method: *without_genotypes
     topology.parents: 0
     replicates: 3
 
   # The slower methods get fewer data sets. lingam needs more samples than the cross has.
-  - {data.preset: [human, cross], method: &slow [boss, lrps, twostage, lingam], replicates: 5}
+  - {data.preset: [human, cross], method: &slow [boss, lrps, twostage, lingam], replicates: 3}
   - {data.preset: [human, cross], method: *slow, topology.parents: 0, replicates: 1}
-  - {data.preset: compendium, method: &slow_without_genotypes [boss, lrps, lingam], replicates: 5}
+  - {data.preset: compendium, method: &slow_without_genotypes [boss, lrps, lingam], replicates: 3}
   - {data.preset: compendium, method: *slow_without_genotypes, topology.parents: 0, replicates: 1}
   - {data.preset: [human, cross, compendium], method: genie3, replicates: 2}
   - {data.preset: [human, cross, compendium], method: dagma, replicates: 1}

@@ -16,5 +16,5 @@ options:
   most_genes: {default: 1000, min: 1, help: refuse more genes than this}
   penalty: {default: 2.0, above: 0, max: 1000, help: "each edge costs this many times its usual BIC penalty; raise it for fewer edges"}
   restarts: {default: 20, min: 0, max: 100000, help: further searches from disturbed copies of the best order}
-  most_parents: {default: 50, min: 1, max: 1000, help: "for one gene, and never more than a third of the samples"}
+  most_parents: {default: 50, min: 1, max: 1000, help: "for one gene, and at most about a fifth of the samples"}
   impute: {default: false, preparation: true, help: "fill in missing values by chained equations, and keep their samples"}

@@ -33,12 +33,15 @@ def search_orders(
     allowed, required = acyclic_rules(data)
     order = _first_order(covariance, required, variants)
     fixed = required.sum(axis=0)
-    most = max(min(most_parents, n // 3, count), fixed.max())
+    most = max(min(most_parents, n // 5 + 1, count), fixed.max())
+    # BIC's ln n is too little for a choice among more columns than samples: the best of them would
+    # pay for itself by chance, again and again. The risk inflation criterion has ln(columns).
+    ratio = max(n, count) ** (penalty / n)
     families = Families(
         covariance,
         np.ascontiguousarray(allowed.T),
         fixed,
-        np.full(most, n ** (penalty / n)),
+        np.full(most, ratio),
         np.zeros((2 * count + 1, most + 1), np.int64),
         np.zeros(2 * count + 1, np.int64),
         np.zeros(2 * count + 1),

@@ -88,3 +88,8 @@ def test_too_many_genes_are_refused_at_once(method):
     data = harness.Dataset(np.random.default_rng(0).normal(size=(20, 1001)))
     with pytest.raises(harness.Unsuitable, match="Raise most_genes"):
         harness.infer(method, data)
+
+
+def test_boss_piles_up_no_chance_parents_among_more_genes_than_samples():
+    noise = harness.Dataset(np.random.default_rng(0).normal(size=(25, 150)))
+    assert len(harness.infer("boss", noise, restarts=0).edges) < 300
