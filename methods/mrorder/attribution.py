@@ -159,7 +159,7 @@ def _triples(causes: np.ndarray, levels: np.ndarray, predicted: np.ndarray) -> T
     return Triples(*(np.vecdot(a, b).astype(float) for a, b in pairs))
 
 
-def log_bayes_factor(correlation: np.ndarray, n: int) -> np.ndarray:
+def log_bayes_factor(correlation: np.ndarray, n: float) -> np.ndarray:
     """Of one slope, against none, if the correlation is uniform a priori."""
     squared = np.minimum(np.asarray(correlation, float) ** 2, 0.999)
     return np.asarray(-(n - 2) / 2 * np.log1p(-squared) - np.log(2 * n / np.pi) / 2)

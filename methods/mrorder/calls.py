@@ -26,8 +26,7 @@ def gene_calls(posterior: Posterior, backed: np.ndarray, fdr: float) -> np.ndarr
     if not links.ordered:
         return holding_fdr(edges, fdr)
     joined = np.minimum(edges + edges.T, 1)
-    # Correlation alone can direct an edge only if most measured levels behave as true causes do.
-    by_correlation = ~_reversible(posterior) & (posterior.exact > 0.5)
+    by_correlation = ~_reversible(posterior) & _levels_are_causes(posterior, backed)
     directed = (edges > DIRECTED * (edges + edges.T)) & (backed | by_correlation)
     undirected = ~directed & ~directed.T
     calls = holding_fdr(np.where(directed, edges, joined * np.triu(undirected)), fdr)
@@ -59,6 +58,19 @@ def variant_support(posterior: Posterior) -> tuple[np.ndarray, np.ndarray]:
     )
     backed[sources] = together | (abs(moved) > clear) & likely[sources]
     return support, backed
+
+
+def _levels_are_causes(posterior: Posterior, backed: np.ndarray) -> bool:
+    """Can correlation alone be trusted to direct an edge?
+
+    Most groups of genes must follow one measured level. If the data have hidden causes too, the
+    variants must also back most of the edges that they can check.
+    """
+    chain = posterior.first.chain
+    checked = posterior.edges[: chain.links.anchors] > CALLED
+    confirmed = 2 * backed[: len(checked)][checked].sum() > checked.sum() + 1
+    hidden = len(chain.factors) + len(chain.activities) > 0
+    return posterior.exact > 0.5 and bool(confirmed or not hidden)
 
 
 def _reversible(posterior: Posterior) -> np.ndarray:

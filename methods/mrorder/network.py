@@ -5,6 +5,7 @@ from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
+from scipy.special import expit
 
 from harness.model import Dataset, Network
 from harness.model.names import pick
@@ -12,7 +13,9 @@ from harness.model.names import pick
 from .calls import CALLED, DIRECTED, gene_calls, variant_support
 from .posterior import Posterior
 from .tables import confounded_table, factor_table, regulator_table
-from .totals import total_scores
+from .totals import pair_log_odds, total_scores
+
+OVERLOOKED = 0.2  # the most probability that a pair's own evidence can give to an edge
 
 
 class Deferred:
@@ -34,6 +37,7 @@ def network_of(data: Dataset, posterior: Posterior, fdr: float, notes: tuple[str
     links, variants = study.links, len(study.variants)
     columns = np.concatenate([study.variants, len(data.variant_names) + study.genes])
     spread = partial(_spread, columns.argsort().argsort())
+    expression = data.phenotypes.T[study.genes]
     if study.few_genes:
         fdr = 1.0
     support, backed = variant_support(posterior)
@@ -41,7 +45,12 @@ def network_of(data: Dataset, posterior: Posterior, fdr: float, notes: tuple[str
         gene_calls(posterior, backed, fdr),
         posterior.from_variants > CALLED,
     )
-    scores = spread(posterior.from_variants, posterior.edges.astype(float), 0.0)
+    log_odds = Deferred(partial(pair_log_odds, expression, study.predicted, links.n))
+    edges = posterior.edges.astype(float)
+    if links.ordered and not study.few_genes:  # hidden causes may have absorbed some edges
+        edges = np.maximum(edges, OVERLOOKED * (1 - posterior.exact) * expit(log_odds.matrix))
+        np.fill_diagonal(edges, 0)
+    scores = spread(posterior.from_variants, edges, 0.0)
     tested = None
     if not links.ordered:
         has_instruments = np.arange(links.genes)[:, None] < links.splits
@@ -50,13 +59,12 @@ def network_of(data: Dataset, posterior: Posterior, fdr: float, notes: tuple[str
     backed_pairs = (
         backed | (backed & between_genes & between_genes.T).T if links.ordered else backed
     )
-    expression = data.phenotypes.T[study.genes]
     details = {
         "probability": np.minimum(scores + scores.T, 1) if links.ordered else scores,
         "evidence": Deferred(partial(_evidence, spread, backed_pairs)),
         "effect": Deferred(partial(_effects, spread, posterior, from_variants, between_genes)),
         "standardised": np.broadcast_to(True, scores.shape),
-        "total_score": Deferred(partial(_totals, spread, posterior, expression)),
+        "total_score": Deferred(partial(_totals, spread, posterior, log_odds)),
     }
     genes = pick(data.phenotype_names, study.genes)
     return Network(
@@ -90,10 +98,8 @@ def _evidence(spread: Callable[..., np.ndarray], backed: np.ndarray) -> np.ndarr
     return np.array(["correlation", "variant"], object)[spread(True, backed, False).view(np.uint8)]
 
 
-def _totals(
-    spread: Callable[..., np.ndarray], posterior: Posterior, expression: np.ndarray
-) -> np.ndarray:
-    return spread(np.nan, total_scores(posterior, expression), np.nan)
+def _totals(spread: Callable[..., np.ndarray], posterior: Posterior, odds: Deferred) -> np.ndarray:
+    return spread(np.nan, total_scores(posterior.edges, odds.matrix), np.nan)
 
 
 def _effects(
