@@ -26,7 +26,6 @@ OUTLYING = 0.02  # the share of targets whose effects are not like the others'
 # A group's cause is a gene's measured level (exact), the hidden activity of a measured gene, or
 # unmeasured. The share of the first kind is learnt. The other two look too alike for that.
 EXACT = (0.5, 1.0)  # that share, and its weight
-SMALL_GROUP = 4
 MEASURED = 1 / 3  # the share of the other groups that are of the second kind
 WIDE = 0.45  # an activity that reaches this share of the genes is as likely mixed with a factor
 RELIABILITIES = np.linspace(0.025, 0.975, 20)  # shares of a level's variance that are activity
@@ -71,14 +70,13 @@ def attribute(chain: Chain, belief: np.ndarray, weighings: list[Weighing]) -> At
     hidden = np.append(_log_sum(evidence), np.full(confounded, -np.inf))
     of_hidden = np.column_stack([np.full(len(hidden), -np.inf), hidden])
     groups = np.pad(np.vstack([of_genes, of_hidden]), ((0, 0), (0, 1)))
-    weights = np.ones(len(groups))  # the share is wanted for small groups, so large ones count less
-    sizes = belief[:genes, chain.activities].sum(axis=0)
-    weights[len(centres) :][: len(sizes)] = SMALL_GROUP / np.maximum(sizes, SMALL_GROUP)
+    pure = 1 / (1 + (reaches / WIDE) ** 6)
+    weights = np.concatenate([np.ones(len(centres)), pure, np.ones(confounded)])
     shares = _shares_of_kinds(groups, weights)
     totals = _log_sum(groups + np.log(shares))
 
     regulators = shares[1] * np.exp(evidence - totals[len(centres) :][: len(evidence), None])
-    regulators /= 1 + (reaches[:, None] / WIDE) ** 6
+    regulators *= pure[:, None]
     causal = np.ones(genes)
     if links.ordered:  # without an order, each link already rests on its source's variants
         causal *= shares[:2].sum()
@@ -89,16 +87,7 @@ def attribute(chain: Chain, belief: np.ndarray, weighings: list[Weighing]) -> At
 def weigh_activities(chain: Chain) -> Weighing:
     genes, activities = chain.links.genes, chain.activities
     n = chain.links.n - len(activities) + 1
-    # Everything is taken given the other activities, lest one upstream pass for the regulator.
-    basis, triangle = np.linalg.qr(chain.adjusted(chain.columns[activities]).T)
-    causes = unit(np.linalg.solve(triangle, basis.T))
-    rows = chain.adjusted(np.stack([chain.columns[:genes], chain.study.predicted]))
-    on_level, on_cis = causes @ rows.mT
-    levels, predicted = rows - rows @ basis @ basis.T
-    level = np.sqrt(np.vecdot(levels, levels) + on_level**2 + 1e-9)
-    cis = np.sqrt(np.vecdot(predicted, predicted) + on_cis**2 + 1e-9)
-    level_cis = (np.vecdot(levels, predicted) + on_level * on_cis) / level / cis
-    triples = Triples(on_level / level, on_cis / cis, level_cis)
+    causes, triples = _activity_triples(chain)
     belief = chain.state.belief
     members = np.minimum(belief[:genes, activities].T + belief[activities, :genes], 1)
     share = (members.sum(axis=1, keepdims=True) + 1) / (genes + 2)
@@ -107,6 +96,48 @@ def weigh_activities(chain: Chain) -> Weighing:
     evidence = _as_regulator(triples, n, hotspot) - _as_target(triples, n, share, typical)
     evidence -= _mixed(hotspot, HERITABLE) + np.log(genes)
     return Weighing(evidence, reach(triples.cause_level * np.sqrt(n)))
+
+
+def _activity_triples(chain: Chain) -> tuple[np.ndarray, Triples]:
+    """Each activity as its targets estimate it, and its triple with every gene.
+
+    The gene itself is left out of that estimate, or it would vouch for itself. Everything is taken
+    given the other activities, or one upstream would pass for the regulator.
+    """
+    genes, activities, (equations, residuals, noise) = (
+        chain.links.genes,
+        chain.activities,
+        chain.fit(),
+    )
+    values = chain.adjusted(chain.columns[activities])
+    basis, triangle = np.linalg.qr(values.T)
+    unique = unit(np.linalg.solve(triangle, basis.T))  # the part of each that the others lack
+    measured = chain.adjusted(np.stack([chain.columns[:genes], chain.study.predicted]))
+    rows = np.concatenate([measured, residuals[None, :genes]])
+    # Each row is split into its part along `unique` and its part beside all the activities.
+    (level_on, cis_on, error_on), (level, cis, error) = (
+        unique @ rows.mT,
+        rows - rows @ basis @ basis.T,
+    )
+    slopes = equations.slopes[:genes, activities].T
+    weights = (slopes / noise[:genes]).astype(np.float32)
+    terms = weights * (error_on + slopes * np.vecdot(unique, values)[:, None])
+    total_on, total = terms.sum(axis=1, keepdims=True), weights @ error
+    cause_on = total_on - terms
+
+    def with_cause(row_on: np.ndarray, row: np.ndarray) -> np.ndarray:
+        return np.asarray(cause_on * row_on + total @ row.T - weights * np.vecdot(error, row))
+
+    squares = np.vecdot(total, total)[:, None] - 2 * weights * (total @ error.T)
+    squares += cause_on**2 + weights**2 * np.vecdot(error, error)
+    cause_size = np.sqrt(np.maximum(squares, 1e-2))
+    level_size = np.sqrt(np.vecdot(level, level) + level_on**2 + 1e-9)
+    cis_size = np.sqrt(np.vecdot(cis, cis) + cis_on**2 + 1e-9)
+    return unit(total + total_on * unique), Triples(
+        with_cause(level_on, level) / cause_size / level_size,
+        with_cause(cis_on, cis) / cause_size / cis_size,
+        (np.vecdot(level, cis) + level_on * cis_on) / level_size / cis_size,
+    )
 
 
 def _weigh_genes(chain: Chain) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -129,7 +160,7 @@ def _weigh_genes(chain: Chain) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     shared, levels = np.array([s.shared for s in stars]), np.array([s.centre for s in stars])
     hotspot = _hotspot(chain, shared)
     own = _triples(shared, levels, predicted[centres])
-    as_centre = np.column_stack([_as_exact(own, n, hotspot), _as_regulator(own, n, hotspot)])
+    as_centre = np.column_stack([_as_regulator(own, n, hotspot, exact) for exact in (True, False)])
     as_centre += [_closeness(star) for star in stars] - _as_target(own, n, 1.0, 0.0)[:, None]
 
     sizes = np.array([len(group) for group in groups])
@@ -165,27 +196,27 @@ def log_bayes_factor(correlation: np.ndarray, n: float) -> np.ndarray:
     return np.asarray(-(n - 2) / 2 * np.log1p(-squared) - np.log(2 * n / np.pi) / 2)
 
 
-def _as_exact(triples: Triples, n: int, hotspot: np.ndarray) -> np.ndarray:
-    """The log likelihood of a triple whose gene's level is the cause, against independence."""
-    level, cis = log_bayes_factor(triples.cause_level, n), log_bayes_factor(triples.level_cis, n)
-    acts = _acts(triples)
-    return np.asarray(
-        level + _log_mixture((1 - acts, 0.0), (acts, cis)) + _mixed(hotspot, UPSTREAM)
-    )
+def _as_regulator(
+    triples: Triples, n: int, hotspot: np.ndarray | float, exact: bool = False
+) -> np.ndarray:
+    """The log likelihood of a triple whose gene is the regulator, against independence.
 
-
-def _as_regulator(triples: Triples, n: int, hotspot: np.ndarray | float) -> np.ndarray:
-    """The same if the cause is the gene's hidden activity."""
+    The cause is the gene's level itself if `exact`, and otherwise its hidden activity.
+    """
     level, moved, cis = (log_bayes_factor(r, n) for r in triples)
     both = moved + log_bayes_factor(triples.partial, n)
-    acts, upstream = _acts(triples), _mixed(hotspot, UPSTREAM)
+    own = cis + level
+    if not exact:
+        own = _log_mixture(
+            (ON_LEVEL, own),
+            (ON_ACTIVITY, moved + level),
+            (ON_BOTH, cis + both),
+            (CODING, both),
+            (UNRELATED, moved + _mixed(cis, 1)),
+        )
+    acts, other_variant = _acts(triples), hotspot - np.maximum(moved, 0)
     return _log_mixture(
-        (1 - acts, level + upstream),
-        (acts * ON_LEVEL, cis + level + upstream),
-        (acts * ON_ACTIVITY, moved + level),
-        (acts * ON_BOTH, cis + both),
-        (acts * CODING, both),
-        (acts * UNRELATED, moved + _mixed(cis, 1)),
+        (1 - acts, level + _mixed(hotspot, UPSTREAM)), (acts, own + _mixed(other_variant, UPSTREAM))
     )
 
 
@@ -252,7 +283,8 @@ def _closeness(star: Star) -> tuple[float, float]:
     prior /= RELIABILITIES * (1 - RELIABILITIES)
     as_target = _log_sum(fit[:-1] + np.log(prior / prior.sum()))
     noisy = _log_sum(fit[:-1]) - np.log(len(prior))
-    return float(min(fit[-1] + star.by_edges, 0) - as_target), float(noisy - as_target)
+    exact = max(fit[-1], min(-star.advantage, 0)) if star.excess > 0 else fit[-1]
+    return float(exact - as_target), float(noisy - as_target)
 
 
 def _log_effect(correlations: np.ndarray) -> np.ndarray:

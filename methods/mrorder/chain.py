@@ -36,10 +36,6 @@ class Chain:
         genes = self.links.genes
         return genes + np.flatnonzero(self.state.active[genes:])
 
-    @property
-    def variants(self) -> np.ndarray:
-        return self.columns[len(self.columns) - len(self.study.variants) :]
-
     def sweep(self, heeded: float = np.inf) -> None:
         """Redraw the edges, as if there were only `heeded` samples."""
         sweep(self.links, self.state, self.rng, min(1.0, float(heeded) / self.samples))

@@ -3,13 +3,11 @@
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import chdtrc
 
 MARGIN = 1.05  # over the largest eigenvalue that noise alone gives (Marchenko and Pastur)
 LEAST_NOISE = 0.02  # as a share of a node's variance
 STARTS, STEPS = 6, 12  # of the search for sparse causes; the starts are for each component
 SHARES = 0.03, 0.1, 0.3, 0.5  # of the genes, that a sparse cause may reach
-MOVED = 0.05  # the level of the test that some variant moves the components
 BROAD = 0.3  # a cause that is not clearly sparse is a factor if it reaches this share of the genes
 WITHIN_ONE, MEDIAN_SQUARE = 0.683, 0.455  # of standard normal values
 ENOUGH_GENES = 300  # to measure how much their correlations vary
@@ -41,13 +39,6 @@ def components(residuals: np.ndarray, noise: np.ndarray, heeded: float, n: int) 
     return Components(scores, values, np.sqrt(heeded) * scores @ white.T)
 
 
-def noise_beside(residuals: np.ndarray, found: Components, n: int) -> np.ndarray:
-    """Each gene's variance that the components do not explain."""
-    total = np.vecdot(residuals, residuals)
-    explained = (1 - 1 / found.eigenvalues) @ (found.scores @ residuals.T) ** 2
-    return np.asarray(np.maximum(total - explained, LEAST_NOISE) * n / (n - len(found.scores)))
-
-
 def inflation(residuals: np.ndarray, n: int) -> float:
     """How much more the genes' correlations vary than they would in n independent samples.
 
@@ -65,10 +56,8 @@ def reach(loadings: np.ndarray) -> np.ndarray:
     return np.asarray(np.maximum(1 - (abs(loadings) < 1).mean(axis=1) / WITHIN_ONE, 0))
 
 
-def separate_causes(
-    found: Components, variants: np.ndarray, n: int, rng: np.random.Generator
-) -> Causes:
-    """Pick out the causes that have few targets, and then those that a variant moves.
+def separate_causes(found: Components, rng: np.random.Generator) -> Causes:
+    """Pick out the causes that have few targets, and take the principal axes of the rest.
 
     A direction is a combination of the components' loadings, once these have length 1.
     """
@@ -76,7 +65,6 @@ def separate_causes(
     if not count:
         return Causes(np.zeros((0, 0)), found.loadings, np.zeros(0, bool))
     weights = _sparse_directions(found.loadings / lengths[:, None], lengths, rng) / lengths
-    weights = _with_heritable(weights, variants @ found.scores.T * np.sqrt(n))
     picked = len(weights)
     rest = np.linalg.svd(np.vstack([weights * lengths, np.zeros(count)]))[2][picked:] / lengths
     weights = np.vstack([weights, np.linalg.svd(rest, full_matrices=False)[2]])
@@ -123,17 +111,3 @@ def _sparsity(loadings: np.ndarray) -> np.ndarray:
     ratios = shares / np.sqrt(spread) + (1 - shares) * np.exp(squares * (1 / spread - 1) / 2)
     gains = np.log(ratios) + (np.log(variance) + squares * (1 / variance - 1 / spread)) / 2
     return np.asarray(gains.sum(axis=2).max(axis=0))
-
-
-def _with_heritable(weights: np.ndarray, moved: np.ndarray) -> np.ndarray:
-    """Add the causes that variants move, given each variant's z-scores on the components.
-
-    A variant's effects on the genes are in proportion to the loadings of the cause that it moves.
-    """
-    while len(moved) and (free := moved.shape[1] - len(weights)):
-        known = moved @ np.linalg.qr(weights.T)[0]
-        squares = np.vecdot(moved, moved) - np.vecdot(known, known)
-        if chdtrc(free, max(squares.max(), 0)) > MOVED / len(moved):
-            break
-        weights = np.vstack([weights, moved[squares.argmax()]])
-    return weights

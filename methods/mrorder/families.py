@@ -10,7 +10,7 @@ from .elementary import exp, f32, log
 from .links import ALIASED, Links, is_split, source_of
 from .priors import FORBIDDEN
 
-NEGLIGIBLE = 1e-4
+NEGLIGIBLE = 2e-3
 ROUNDING = 1e-5  # by which chances may fall short of 1
 
 

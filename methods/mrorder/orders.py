@@ -12,7 +12,8 @@ from .elementary import exp
 from .families import Families, draw_family
 from .links import Links, source_of
 
-PASSES = 16
+FEWEST_PASSES, MOST_PASSES = 4, 16  # over the nodes, in each sweep
+MOVES = 600  # in all, where those limits allow
 OTHER, TARGET, BIT = range(3)  # a crossing: passing OTHER flips BIT among TARGET's allowed links
 FIXED = 0  # the BIT of a parent that is not shortlisted, and so cannot be passed
 
@@ -31,7 +32,8 @@ def move_nodes(
     starts, crossings, allowed = _crossings(links, families, places, parents)
     chances = np.zeros(families.shortlist.shape)
     gaps, widths = np.empty(len(crossings) + 1), np.empty(len(crossings) + 1)
-    for _ in range(PASSES):
+    passes = min(max(MOVES // links.genes, FEWEST_PASSES), MOST_PASSES)
+    for _ in range(passes):
         for node in range(nodes):
             first, last = starts[node], starts[node + 1]
             for i in range(first + 1, last):
@@ -79,7 +81,7 @@ def move_nodes(
                     chances[node, bit] += 1 - exp(sums[node, mask ^ (1 << bit)] - sums[node, mask])
     for node in range(nodes):
         for bit in range(families.sizes[node]):
-            belief[node, families.shortlist[node, bit]] = chances[node, bit] / PASSES
+            belief[node, families.shortlist[node, bit]] = chances[node, bit] / passes
         draw_family(families, rng, node, allowed[node], parents[node])
 
 

@@ -6,14 +6,13 @@ import numpy as np
 
 from .attribution import Attribution, attribute, weigh_activities
 from .chain import Chain
-from .factors import Components, components, noise_beside, separate_causes
+from .factors import Components, components, separate_causes
 from .stars import merge_activities, split_genes
 from .study import Study
 
 COLD_START = 30  # the samples that the first sweep heeds, so that strong links settle first
 WARMING, WARMING_FEW = 8, 4  # the sweeps over which that rises to all, with many genes and few
 SETTLING = 2  # the sweeps that follow
-FACTOR_ROUNDS = 3  # of factor analysis, before there are any edges
 REVISIONS = 4  # rounds of two sweeps, in which activities come and go
 CLEAR_Z = 3.0  # the loading at which a gene starts as an activity's target
 
@@ -57,8 +56,6 @@ def _find_factors(chain: Chain) -> Components:
     """
     genes, n = chain.links.genes, chain.samples
     residuals, noise = chain.columns[:genes], np.ones(genes)
-    for _ in range(FACTOR_ROUNDS):
-        noise = noise_beside(residuals, components(residuals, noise, COLD_START, n), n)
     for heeded in _schedule(n, WARMING):
         found = components(residuals, noise, min(heeded, chain.samples), n)
         chain.set_factors(_drawn(chain, found))
@@ -78,7 +75,7 @@ def _drawn(chain: Chain, found: Components) -> np.ndarray:
 
 def _start_activities(chain: Chain, found: Components) -> None:
     """The hidden causes that reach only some genes become nodes of the network."""
-    causes = separate_causes(found, chain.variants, chain.samples, chain.rng)
+    causes = separate_causes(found, chain.rng)
     values = causes.mixing @ _drawn(chain, found)
     sparse = ~causes.broad & chain.links.ordered
     for own, z in zip(values[sparse], causes.loadings[sparse]):

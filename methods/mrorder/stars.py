@@ -24,8 +24,7 @@ class Star(NamedTuple):
     shared: np.ndarray  # the members' best linear estimate of what they all follow
     excess: float  # the variance of that cause, given the centre, for a unit that follows it
     error: float  # the standard error of `excess`
-    by_edges: float  # the log Bayes factor of further edges between the members
-    evidence: float  # the log odds of a hidden activity, against further edges between members
+    advantage: float  # the log likelihood of a hidden activity, less that of edges between members
 
 
 def star_of(chain: Chain, equations: Equations, centre: int, members: np.ndarray, hub: int) -> Star:
@@ -54,11 +53,25 @@ def star_of(chain: Chain, equations: Equations, centre: int, members: np.ndarray
     pairs, expected = np.tril(residuals @ residuals.T, -1), np.tril(np.outer(pattern, pattern), -1)
     information = max(float((expected**2).sum()), 1e-12)
     excess, error = float((pairs * expected).sum()) / information, (n * information) ** -0.5
-    price = np.log(genes) + np.log(n) / 2  # of an edge, and of an activity
-    by_edges = np.maximum(n / 2 * (pairs**2).max(axis=1) - price, 0).sum()
-    evidence = max(excess / error, 0) ** 2 / 2 - price - by_edges
+    loadings = np.clip(np.sqrt(max(excess, 0)) * pattern, -0.97, 0.97)
+    by_edges = np.maximum(-n / 2 * np.log1p(-(pairs**2).clip(max=0.999)) - _price(chain), 0)
+    advantage = n / 2 * _one_factor_gain(pairs, loadings) - by_edges.max(axis=1).sum()
     shared = unit(ratios / spread @ own)
-    return Star(level, own, correlations, shared, excess, error, float(by_edges), float(evidence))
+    return Star(level, own, correlations, shared, excess, error, float(advantage))
+
+
+def _price(chain: Chain) -> float:
+    """Of one more edge or activity, in log odds."""
+    return float(np.log(chain.links.genes) + np.log(chain.links.n) / 2)
+
+
+def _one_factor_gain(pairs: np.ndarray, loadings: np.ndarray) -> float:
+    """Twice the log likelihood for each sample, against independence, of these correlations."""
+    noise = 1 - loadings**2
+    weights = loadings / noise
+    signal = 1 + weights @ loadings
+    fit = (weights @ weights + 2 * weights @ pairs @ weights) / signal - (1 / noise - 1).sum()
+    return float(fit - np.log(noise).sum() - np.log(signal))
 
 
 def merge_activities(chain: Chain, equations: Equations) -> None:
@@ -72,7 +85,7 @@ def merge_activities(chain: Chain, equations: Equations) -> None:
             chain.drop_activity(node)
             continue
         for gene in near[np.argsort(-closeness)[:MERGE_CANDIDATES]]:
-            if star_of(chain, equations, gene, near[near != gene], node).evidence < 0:
+            if star_of(chain, equations, gene, near[near != gene], node).advantage < _price(chain):
                 state.places[gene] = state.places[node]
                 _hand_over(chain, node, gene)
                 chain.drop_activity(node)
@@ -90,7 +103,7 @@ def split_genes(chain: Chain, equations: Equations) -> None:
         if used[gene] or len(members) < FEWEST_NEIGHBOURS:
             continue
         star = star_of(chain, equations, gene, members, gene)
-        if star.evidence > 0:
+        if star.advantage > _price(chain):
             place = state.places[[gene, *members]].min() * chain.rng.uniform(0.5, 1)
             values = 2 * star.shared + star.centre + chain.white_noise(1)[0]
             node = chain.add_activity(values, place, np.array([gene, *members]))
