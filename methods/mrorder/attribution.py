@@ -24,9 +24,9 @@ UPSTREAM = 0.1  # the odds that another gene's variant moves a regulator's activ
 LOG_SPREAD = (0.5, 4.0)  # the standard deviation of the targets' log effects, and its weight
 OUTLYING = 0.02  # the share of targets whose effects are not like the others'
 # A group's cause is a gene's measured level (exact), the hidden activity of a measured gene, or
-# unmeasured. The share of the first kind is learnt. The other two look too alike for that.
-EXACT = (0.5, 1.0)  # that share, and its weight
-MEASURED = 1 / 3  # the share of the other groups that are of the second kind
+# unmeasured. Their shares are learnt, from these guesses and their weights in groups.
+EXACT = (0.5, 1.0)
+MEASURED = (1 / 3, 6.0)  # among the groups that are not exact; a firm guess, as they look alike
 WIDE = 0.45  # an activity that reaches this share of the genes is as likely mixed with a factor
 RELIABILITIES = np.linspace(0.025, 0.975, 20)  # shares of a level's variance that are activity
 
@@ -99,45 +99,20 @@ def weigh_activities(chain: Chain) -> Weighing:
 
 
 def _activity_triples(chain: Chain) -> tuple[np.ndarray, Triples]:
-    """Each activity as its targets estimate it, and its triple with every gene.
+    """The activities, and the triple of each with every gene.
 
-    The gene itself is left out of that estimate, or it would vouch for itself. Everything is taken
-    given the other activities, or one upstream would pass for the regulator.
+    All are taken given the other activities, or one upstream would pass for the regulator.
     """
-    genes, activities, (equations, residuals, noise) = (
-        chain.links.genes,
-        chain.activities,
-        chain.fit(),
-    )
-    values = chain.adjusted(chain.columns[activities])
-    basis, triangle = np.linalg.qr(values.T)
-    unique = unit(np.linalg.solve(triangle, basis.T))  # the part of each that the others lack
-    measured = chain.adjusted(np.stack([chain.columns[:genes], chain.study.predicted]))
-    rows = np.concatenate([measured, residuals[None, :genes]])
-    # Each row is split into its part along `unique` and its part beside all the activities.
-    (level_on, cis_on, error_on), (level, cis, error) = (
-        unique @ rows.mT,
-        rows - rows @ basis @ basis.T,
-    )
-    slopes = equations.slopes[:genes, activities].T
-    weights = (slopes / noise[:genes]).astype(np.float32)
-    terms = weights * (error_on + slopes * np.vecdot(unique, values)[:, None])
-    total_on, total = terms.sum(axis=1, keepdims=True), weights @ error
-    cause_on = total_on - terms
-
-    def with_cause(row_on: np.ndarray, row: np.ndarray) -> np.ndarray:
-        return np.asarray(cause_on * row_on + total @ row.T - weights * np.vecdot(error, row))
-
-    squares = np.vecdot(total, total)[:, None] - 2 * weights * (total @ error.T)
-    squares += cause_on**2 + weights**2 * np.vecdot(error, error)
-    cause_size = np.sqrt(np.maximum(squares, 1e-2))
+    genes, activities = chain.links.genes, chain.activities
+    basis, triangle = np.linalg.qr(chain.adjusted(chain.columns[activities]).T)
+    causes = unit(np.linalg.solve(triangle, basis.T))
+    rows = chain.adjusted(np.stack([chain.columns[:genes], chain.study.predicted]))
+    level_on, cis_on = causes @ rows.mT
+    level, cis = rows - rows @ basis @ basis.T
     level_size = np.sqrt(np.vecdot(level, level) + level_on**2 + 1e-9)
     cis_size = np.sqrt(np.vecdot(cis, cis) + cis_on**2 + 1e-9)
-    return unit(total + total_on * unique), Triples(
-        with_cause(level_on, level) / cause_size / level_size,
-        with_cause(cis_on, cis) / cause_size / cis_size,
-        (np.vecdot(level, cis) + level_on * cis_on) / level_size / cis_size,
-    )
+    level_cis = (np.vecdot(level, cis) + level_on * cis_on) / level_size / cis_size
+    return causes, Triples(level_on / level_size, cis_on / cis_size, level_cis)
 
 
 def _weigh_genes(chain: Chain) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -177,11 +152,13 @@ def _weigh_genes(chain: Chain) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
 
 def _shares_of_kinds(evidence: np.ndarray, weights: np.ndarray) -> np.ndarray:
     """The shares of the three kinds of cause, by EM from each group's log likelihoods."""
-    likelihoods, exact = np.exp(evidence - evidence.max(axis=1, keepdims=True)), EXACT[0]
+    likelihoods = np.exp(evidence - evidence.max(axis=1, keepdims=True))
+    exact, measured = EXACT[0], MEASURED[0]
     for _ in range(30):
-        shares = np.array([exact, (1 - exact) * MEASURED, (1 - exact) * (1 - MEASURED)])
-        count = weights @ (exact * likelihoods[:, 0] / (likelihoods @ shares))
-        exact = (EXACT[0] * EXACT[1] + count) / (EXACT[1] + weights.sum())
+        shares = np.array([exact, (1 - exact) * measured, (1 - exact) * (1 - measured)])
+        counts = shares * (weights / (likelihoods @ shares) @ likelihoods)
+        exact = (EXACT[0] * EXACT[1] + counts[0]) / (EXACT[1] + counts.sum())
+        measured = (MEASURED[0] * MEASURED[1] + counts[1]) / (MEASURED[1] + counts[1:].sum())
     return shares
 
 
@@ -246,7 +223,7 @@ def _hotspot(chain: Chain, causes: np.ndarray) -> np.ndarray:
         return np.zeros(len(causes))
     spread = np.sqrt(np.maximum(links.covariance.diagonal()[first:], 1e-6))
     each = log_bayes_factor(causes @ chain.columns[first:].T / spread, links.n)
-    return np.asarray(_log_sum(each) - np.log(each.shape[1]))
+    return np.asarray(_log_sum(each) + np.log(chain.study.coverage / each.shape[1]))
 
 
 def _typical_of_targets(correlations: np.ndarray, members: np.ndarray) -> np.ndarray:

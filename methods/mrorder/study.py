@@ -16,6 +16,8 @@ from .links import ALIASED, Links
 MOST_CIS, MOST_CANDIDATES = 8, 200  # variants in a gene's cis prediction, and to choose it from
 ANCHORED = 6.0  # the z² at which a cis effect is taken to be real
 VARIANTS_PER_GENE, SPARE_VARIANTS = 3, 50  # past these, only the most telling variants are kept
+LINKED = 0.5  # the correlation at which two genes' cis predictions count as linked
+LEAST_COVERAGE = 0.25
 FEW_GENES = 12  # up to this many, hidden causes cannot be learnt from the other genes
 
 
@@ -27,6 +29,7 @@ class Study(NamedTuple):
     predicted: np.ndarray  # each gene's cis-predicted expression
     genes: np.ndarray  # where the genes lie in the data set
     variants: np.ndarray  # and where the variants that were kept do
+    coverage: float  # roughly, the share of the genome that the genes' cis variants are linked to
 
     @property
     def few_genes(self) -> bool:
@@ -91,7 +94,15 @@ def study_of(data: Dataset) -> Study:
         strength=strength[ranked],
         ordered=True,
     )
-    return Study(links, columns, predicted[ranked].astype(np.float32), ranked, kept)
+    predicted = predicted[ranked].astype(np.float32)
+    return Study(links, columns, predicted, ranked, kept, _coverage(predicted))
+
+
+def _coverage(predicted: np.ndarray) -> float:
+    """If genes are often linked to each other, as in a cross, a hotspot is often linked to one."""
+    rows = predicted[predicted.any(axis=1)]
+    neighbours = np.count_nonzero(abs(rows @ rows.T) > LINKED) / max(len(rows), 1) - 1
+    return float(np.clip(neighbours, LEAST_COVERAGE, 1))
 
 
 def _listed(data: Dataset) -> np.ndarray:

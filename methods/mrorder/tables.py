@@ -10,9 +10,9 @@ from .calls import CALLED, holding_fdr
 from .chain import unit
 from .posterior import Posterior
 from .sampler import Draws
+from .study import LINKED
 
-LINKED = 0.5  # the correlation of two genes' cis predictions at which they may be rivals
-ALIKE = 0.5  # and the cosine that their targets' probabilities must then reach
+ALIKE = 0.5  # the cosine between two linked genes' probabilities of targets that makes them rivals
 LEAST_SHARE = 0.02  # of a finding, for a rival to be named
 NAMED = 5  # genes in a cell
 REGULATOR_COLUMNS = "regulator", "targets", "best_targets", "share", "rivals", "variant_z"

@@ -21,7 +21,7 @@ UNSEEN_PATH = 0.01  # the probability of a path that the network lacks
 
 
 def pair_log_odds(expression: np.ndarray, predicted: np.ndarray, n: int) -> np.ndarray:
-    """[source, target]: the log odds of an effect, from the source's level and its cis prediction."""
+    """[source, target]: log odds of an effect, from the source's level and cis prediction."""
     limit = CLIPPED / np.sqrt(expression.shape[1])
     levels = standardised(standardised(expression).clip(-limit, limit)).astype(np.float32)
     activities = unit(levels + predicted)
