@@ -10,7 +10,7 @@ tolerates: [missing, constant, duplicate]
 discrete_genotypes: true
 options:
   alpha: {default: 0.05, tune: [0.0001, 0.2], above: 0, below: 1, help: "each G² test's level"}
-  family_alpha: {default: 0.025, words: [none], above: 0, max: 1, help: "the chance of any marker for an outcome with no cause (Bonferroni); none admits every variable that passes alpha, as the paper does"}
+  family_alpha: {default: 0.01, words: [none], above: 0, max: 1, help: "the chance of any marker for an outcome with no cause (Bonferroni); none admits every variable that passes alpha, as the paper does"}
   max_k: {default: 3, min: 1, max: 8, help: the most variables that a test conditions on}
   symmetric: {default: false, help: "keep a variant only if a search around it finds the outcome, which drops any that has a perfect proxy"}
   qc: {default: true, help: "quality control of SNPs, by the options below; false for other discrete variables"}

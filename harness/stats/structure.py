@@ -18,6 +18,7 @@ FEWEST_VARIANTS = 50  # after pruning
 MOST_COMPONENTS = 20
 TRACY_WIDOM = 3.27  # the distribution's upper 0.1% point
 STRETCH = 0.05  # of the pruned variants: the length of a region that may carry a component alone
+HANDFUL = 12  # variants, as an effective number
 MOST_ROUNDS = 6
 
 
@@ -124,13 +125,16 @@ def _noise_limits(values: np.ndarray, squares: float, n: int, variants: int) -> 
     chance = TRACY_WIDOM * edge ** (4 / 3) * np.sqrt(ratio) / others ** (2 / 3)
     linkage = np.maximum(ratio * variants / others - 1, 0)  # a variant's summed r² with the others
     # A chain of linked variants raises an eigenvalue by about √(2·linkage) variants' worth.
-    # That fades among the chance correlations of many more variants than samples.
-    margin = (0.5 + 2 * np.sqrt(linkage)) * n / variants * min(n / variants, 1)
-    return mean * (edge**2 + chance + margin)
+    # With many more variants than samples that fades, and only the spectrum's skew is left.
+    margin = (0.5 + 2 * np.sqrt(linkage)) * min(n / variants, 1) + 2 * linkage
+    return mean * (edge**2 + chance + margin * n / variants)
 
 
 def _local_stretches(loadings: np.ndarray) -> np.ndarray:
-    """A mask of each component's heaviest run of variants, if that far outweighs the others."""
+    """A mask of each component's heaviest run of variants, if that far outweighs the others.
+
+    A handful of variants that carry a component count as such a run wherever they lie.
+    """
     count = len(loadings)
     length = max(round(STRETCH * count), 10)
     local = np.zeros(count, bool)
@@ -141,6 +145,8 @@ def _local_stretches(loadings: np.ndarray) -> np.ndarray:
         elsewhere = (totals[-1] - runs[first]) / (count - length)
         if runs[first] / length > elsewhere * (1.5 + 6 * math.sqrt(2 / length)):
             local[first : first + length] = True
+        elif totals[-1] ** 2 < HANDFUL * np.sum(squares**2):
+            local[squares.argsort()[-HANDFUL:]] = True
     return local
 
 

@@ -48,7 +48,7 @@ def hiton(
 def outcome_search(
     scan: Scan, alpha: float, family_alpha: float | str, max_k: int
 ) -> tuple[Search, Tests]:
-    tests = scan.adjustment.marginal(marginal_tests(scan.tables, scan.data.n), scan.kept)
+    tests = scan.factors
     level = _admission(tests, scan, alpha, family_alpha)
     rows = _dependent(tests, scan.kept, level)
     if level < alpha and not len(rows):

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Sequence
-from functools import partial
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -15,11 +15,9 @@ from harness.association.discrete import Variables
 from harness.association.quality import EQUILIBRIUM, KEPT, STEPS, failed_steps
 from harness.association.risk import confounders_of
 from harness.errors import Unsuitable, listing
-from harness.model import Dataset, Markers
+from harness.model import Dataset, Markers, Positions
 from harness.model.names import pick
-from harness.stats.g_test import Tests
-
-from .columns import ScanColumns
+from harness.stats.g_test import Tests, marginal_tests, trend_tests
 
 LEAST_OVERLAP = 0.5  # the outcome's summed variance given the covariates: two samples in doubt
 NOT_SNPS = "If the variables are not SNPs of an outbred population, set qc=false."
@@ -57,6 +55,18 @@ class Scan:
             losses = ", ".join(f"{step} {count:,}" for step, count in zip(STEPS, removed))
             raise Unsuitable(f"Quality control removed every SNP: {losses}.")
 
+    @cached_property
+    def trend(self) -> Tests:
+        """Of each SNP's count of alleles."""
+        statistic, log_p = trend_tests(self.tables)
+        tests = Tests(statistic, np.ones(len(log_p), np.int32), log_p, self.kept)
+        return self.adjustment.marginal(tests, self.kept, additive=True)
+
+    @cached_property
+    def factors(self) -> Tests:
+        """Of any difference between each variable's levels."""
+        return self.adjustment.marginal(marginal_tests(self.tables, self.data.n), self.kept)
+
     def markers(
         self, sets: Sequence[Sequence[int]], tests: Tests, notes: Iterable[str] = ()
     ) -> Markers:
@@ -70,7 +80,7 @@ class Scan:
             [pick(names, np.sort(rows)) for rows in sets],
             names,
             scores,
-            ScanColumns(self.data, tests, evidence, self.adjustment if self.snps else None),
+            ScanColumns(self, tests, evidence),
             Classifier(self.data, sorted(sets[0]) if sets else ()),
             extras={"qc": self._counts, "removed": self._removed} if self.snps else {},
             notes=(*self.notes, *notes),
@@ -108,6 +118,54 @@ class Scan:
     def _removed(self) -> dict[str, Any]:
         rows = np.flatnonzero(~self.kept)
         return {"variant": pick(self.variables.names, rows), "step": pick(STEPS, self.steps[rows])}
+
+
+class ScanColumns(Mapping[str, np.ndarray]):
+    """Each is made when it is read, so that sweeps and splits do not pay for odds ratios."""
+
+    def __init__(self, scan: Scan, tests: Tests, evidence: np.ndarray) -> None:
+        self.scan, self.data, self.tests, self.evidence = scan, scan.data, tests, evidence
+
+    def __getitem__(self, name: str) -> np.ndarray:
+        return self._makers()[name]()
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._makers()
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._makers())
+
+    def __len__(self) -> int:
+        return len(self._makers())
+
+    def _makers(self) -> dict[str, Callable[[], np.ndarray]]:
+        data, makers = self.data, dict[str, Callable[[], np.ndarray]]()
+        if data.positions is not None and data.variant_names:
+            makers["chromosome"] = lambda: self._loci.chromosomes
+            makers["position"] = lambda: np.where(
+                self._loci.chromosomes != "", self._loci.starts, 0
+            )
+        if (alleles := data.alleles) is not None:
+            makers |= {"allele": lambda: alleles[:, 0], "other_allele": lambda: alleles[:, 1]}
+        makers["p"] = lambda: 10**-self.evidence
+        if self.scan.snps:
+            makers["p"] = lambda: np.where(self.scan.kept, np.exp(self.scan.trend.log_p), np.nan)
+            makers["odds_ratio"] = lambda: np.exp(self._log_odds_ratios[0])
+            makers["log_odds_se"] = lambda: self._log_odds_ratios[1]
+        return makers | {
+            "chi_square": lambda: self.tests.statistic,
+            "df": lambda: self.tests.df,
+            "minus_log10_p": lambda: self.evidence,
+        }
+
+    @cached_property
+    def _loci(self) -> Positions:
+        assert self.data.positions is not None
+        return self.data.positions.of(self.data.variant_names)
+
+    @cached_property
+    def _log_odds_ratios(self) -> np.ndarray:
+        return self.scan.adjustment.log_odds_ratios(self.scan.kept)
 
 
 def ranked(tests: Tests, rows: np.ndarray) -> np.ndarray:

@@ -56,6 +56,18 @@ def test_an_inversion_is_not_ancestry(rng):
     assert explained(data, inverted.sum(axis=0)[:, 0]) < 0.05
 
 
+def test_linkage_among_unrelated_people_is_not_ancestry():
+    for seed in range(5):
+        data, _ = harness.simulate("data=cohort", "data.n=500", "data.snps=5000", f"seed={seed}")
+        assert prepared(data)[0].covariates is None
+
+
+def test_a_few_correlated_variables_are_not_ancestry():
+    for seed in range(5):
+        data, _ = harness.simulate("data=equivalent", "data.noise=60", f"seed={seed}")
+        assert prepared(data.columns.T)[0].covariates is None
+
+
 @pytest.mark.parametrize(("chromosomes", "morgans"), [(1, 1), (5, 12), (16, 2.8), (40, 1.5)])
 @pytest.mark.parametrize("n", [100, 600])
 def test_linkage_in_a_cross_is_not_ancestry(rng, n, chromosomes, morgans):
