@@ -113,11 +113,13 @@ def hiton(snps):
 
 @benchmark(**SNPS)
 def tie(snps):
-    """2,044 × {size:,}; the command also checks missingness and evaluates 50 splits"""
+    """2,044 × {size:,}, --ancestry none; the command also checks missingness and 50 splits"""
     data = cohort(snps)
-    contenders = {"python": lambda: harness.infer("tie", data)}
+    contenders = {"python": lambda: harness.infer("tie", data, ancestry="none")}
     if snps <= SNPS["usual"]:
-        contenders["command"] = mendelbench("infer", "tie", "--genotypes", "cohort.bed")
+        contenders["command"] = mendelbench(
+            "infer", "tie", "--genotypes", "cohort.bed", "--ancestry", "none"
+        )
     return contenders
 
 
