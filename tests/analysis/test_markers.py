@@ -80,6 +80,7 @@ def test_from_files_to_a_report(cli):
         "not associated",
     ]
     assert {file.stem for file in Path("found/figures").iterdir()} == {
+        "data_check",
         "manhattan",
         "accuracy",
         "validation",

@@ -60,7 +60,9 @@ def test_a_conditional_score_test_equals_its_formula():
 
 @pytest.mark.parametrize(("fst", "admixed"), [(0.1, False), (0.2, True), (0.01, False)])
 def test_three_ancestries_leave_only_the_causal_snp(fst, admixed):
-    data = cohort(np.random.default_rng(1), 900, 3000, fst, 0.9, admixed)
+    data = cohort(
+        np.random.default_rng(1), 900, 8000, fst, 0.9, admixed
+    )  # λ then has an SD of 0.026
     assert inflation(harness.infer("univariate", data, ancestry="none").details["p"]) > 1.5
     data = harness.prepare(data, "tie")
     for method, options in (
@@ -122,7 +124,7 @@ def test_a_disease_of_men_does_not_show_on_x(recorded):
     result = harness.evaluate_markers("tie", data, splits=3)
     assert not result.sets and "stability" not in result.tables
     blind = harness.infer("univariate", data.replace(positions=None), test="g2", hwe=0)
-    assert np.nanmedian(blind.details["p"][100:]) < 1e-6
+    assert np.nanmedian(blind.details["minus_log10_p"][100:]) > 6
 
 
 def test_covariates_that_determine_the_outcome_are_refused():
