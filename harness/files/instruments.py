@@ -60,12 +60,12 @@ def _significant(
         return to_flags(column, path), f"{column.name} true"
     nominal, threshold = find_column(table, *NOMINAL), find_column(table, *THRESHOLD)
     if (column := find_column(table, *ADJUSTED)) is not None:
-        return to_numbers(column, path) <= LEVEL, f"{column.name} at most {LEVEL}"
+        return _p_values(column, path) <= LEVEL, f"{column.name} at most {LEVEL}"
     if nominal is not None and threshold is not None:
-        kept = to_numbers(nominal, path) <= to_numbers(threshold, path)
+        kept = _p_values(nominal, path) <= _p_values(threshold, path)
         return kept, f"{nominal.name} at most {threshold.name}"
     if (column := find_column(table, *BY_GENE)) is not None:
-        p = np.nan_to_num(to_numbers(column, path), nan=1)
+        p = np.nan_to_num(_p_values(column, path), nan=1)
         rule = f"{column.name} significant at a false discovery rate of {LEVEL}"
         return adjust(p, "fdr") <= LEVEL, rule
     if nominal is None:
@@ -73,4 +73,11 @@ def _significant(
     tested = find_column(table, *TESTED)
     count = genes.map(genes.value_counts()) if tested is None else to_numbers(tested, path)
     rule = f"{nominal.name} at most {LEVEL} after Bonferroni's correction for the gene's variants"
-    return to_numbers(nominal, path) * np.asarray(count) <= LEVEL, rule
+    return _p_values(nominal, path) * np.asarray(count) <= LEVEL, rule
+
+
+def _p_values(column: pd.Series, path: Path) -> np.ndarray:
+    values = to_numbers(column, path)
+    if len(odd := values[(values < 0) | (values > 1)]):
+        raise InputError(f"{path}: column '{column.name}' holds {odd[0]:g}, not a probability.")
+    return values

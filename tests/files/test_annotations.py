@@ -87,6 +87,11 @@ def test_units_and_layouts_of_positions(name, text):
     assert read_positions(saved(text, name)).of(["m"]).starts.tolist() == [12_500_000]
 
 
+def test_a_logarithm_under_the_heading_of_a_p_value_is_refused():
+    with pytest.raises(InputError, match=r"'p' holds 7\.5, not a probability"):
+        read_instruments(saved("gene,snp,p\nA,v,7.5\nB,w,0.01\n"), [])
+
+
 def test_centimorgans_are_never_compared_with_bases():
     study = {"phenotypes": saved("sample,A,v\na,0.5,0\nb,1.5,1\n"), "variants": ["v"]}
     markers = saved("marker,chr,cM\nv,1,2.5\n", "map.csv")

@@ -45,7 +45,8 @@ def read_people(file: Path) -> People:
 def read_sites(file: Path, headings: Sequence[str] = BIM) -> tuple[Sites, np.ndarray]:
     """The variants, and which of them passed their filters. `headings` serve if it has none."""
     text, headings = _body(file, headings)
-    if absent := [name for name in ("CHROM", "POS", "ID") if name not in headings]:
+    required = BIM if {"REF", "ALT"} & {*headings} else BIM[:4]
+    if absent := [name for name in required if name != "CM" and name not in headings]:
         raise InputError(f"{file} must have a column {absent[0]}; it has {', '.join(headings)}.")
     table = _table(file, text, headings, {h: SITE_TYPES[h] for h in headings if h in SITE_TYPES})
     bases = table["POS"].to_numpy()

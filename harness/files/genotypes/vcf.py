@@ -157,7 +157,10 @@ def _dosages(record: Any, fields: list[str], count: int) -> np.ndarray:
 
 def _numbers(record: Any, field: str, width: int) -> np.ndarray:
     """A row per sample, with NaN for what is missing, whichever type the header declares."""
-    stored = record.format(field)
+    try:
+        stored = record.format(field)
+    except KeyError:
+        raise ValueError(f"the header's line for {field} states no Type") from None
     if stored is None:
         raise ValueError(f"the field {field} cannot be read")
     if stored.dtype.kind == "U":  # the header does not declare it
