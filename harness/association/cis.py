@@ -19,7 +19,7 @@ from harness.stats.imputation import mean_filled
 from harness.stats.tails import correlation_p
 from harness.stats.ties import carriers
 
-BLOCK_CALLS = 2**18  # so that a block stays in the processor's cache
+BLOCK_CALLS = 2**19  # so that a block stays in the processor's cache
 TIE = 12  # the decimals to which two squared correlations are compared; the first variant wins
 
 

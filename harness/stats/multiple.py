@@ -10,14 +10,15 @@ def adjust(p: np.ndarray, correction: str, tests: int | None = None) -> np.ndarr
 
     If `p` holds only the smallest p-values, `tests` says how many there were in all.
     """
+    if correction == "bonferroni":
+        factor = np.count_nonzero(~np.isnan(p)) if tests is None else tests
+        return np.minimum(np.multiply(p, factor), 1.0)
     adjusted = np.array(p, dtype=float)
     made = ~np.isnan(adjusted)
     values = adjusted[made]
     given = len(values)
     count = given if tests is None else tests
-    if correction == "bonferroni":
-        values *= count
-    elif correction == "holm":
+    if correction == "holm":
         order = np.argsort(values)
         values[order] = np.maximum.accumulate(values[order] * (count - np.arange(given)))
     elif correction == "fdr":

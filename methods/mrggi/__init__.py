@@ -4,7 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Callable
 from functools import partial
-from itertools import accumulate, chain
+from itertools import chain
 from typing import Any, cast
 
 import numpy as np
@@ -55,14 +55,16 @@ def mrggi(
 
     # The genes, and then the variants that any of them uses.
     used = sorted({*chain(*own, *near)})
-    rows = data.columns[[*range(len(data.variant_names), len(data.names)), *used]]
-    rows[genes:] = mean_filled(rows[genes:])
+    rows = data.columns.take([*range(len(data.variant_names), len(data.columns)), *used], axis=0)
     units = standardised(rows)
+    if math.isnan(units[:, 0].sum()):  # a missing call spreads over its row
+        units[genes:] = standardised(mean_filled(rows[genes:]))
     row_of = dict(zip(used, range(genes, len(rows))))
     roles = _roles(units, own, near, row_of, cis_effect)
     lengths = np.vecdot(units[:genes], rows[:genes] - rows[:genes, :1])
 
-    wanted = np.outer((roles.strong > 0) & (lengths > 0), lengths > 0)
+    varies = lengths > 0
+    wanted = np.logical_and(roles.strong, varies)[:, None] & varies
     for first in range(0, genes if correlation > 0 else 0, BLOCK_GENES):
         block = slice(first, min(first + BLOCK_GENES, genes))
         wanted[block] &= abs(units[block] @ units[:genes].T) > correlation
@@ -136,18 +138,17 @@ def _roles(
     row_of: dict[int, int],
     cis_effect: float,
 ) -> Roles:
-    rows, strong = [], []
-    for gene, (variants, others) in enumerate(zip(own, near)):
-        mine = [row_of[variant] for variant in variants]
-        weak = [r for r in mine if abs(units[r] @ units[gene]) < cis_effect] if cis_effect else []
-        strong.append(len(mine) - len(weak))
-        rows.append([r for r in mine if r not in weak] + weak + [row_of[v] for v in others])
-    return Roles(
-        np.fromiter(chain(*rows), np.int64),
-        np.array([0, *accumulate(map(len, rows))]),
-        np.array(strong),
-        np.array([len(variants) for variants in own]),
-    )
+    rows, starts, strong = list[int](), [0], []
+    for gene, variants in enumerate(own):
+        mine, weak = [row_of[variant] for variant in variants], []
+        if cis_effect:
+            weak = [row for row in mine if abs(units[row] @ units[gene]) < cis_effect]
+            mine = [row for row in mine if row not in weak]
+        rows += chain(mine, weak, map(row_of.__getitem__, near[gene]))
+        starts.append(len(rows))
+        strong.append(len(mine))
+    counts = np.array([*map(len, own)])
+    return Roles(np.array(rows, np.int64), np.array(starts), np.array(strong), counts)
 
 
 def _slots(keys: np.ndarray, genes: int) -> np.ndarray:

@@ -36,3 +36,10 @@ def test_every_baseline_runs_and_the_report_warns_of_the_leaders_false_calls(tmp
     assert "gies ranks first, but its false discovery rate is" in page
     assert "The best within 5% is marginal_ko" in page
     assert len(results.replicates) == 15 * 4 * 3 and set(results.replicates["status"]) == {"ok"}
+
+
+def test_a_dry_run_times_each_item_and_writes_nothing(cli, tmp_path):
+    flags = "--only", "figure5,table1", "--quick", "--dry-run", "--jobs", 1, "--out", "out"
+    status, printed, _ = cli("reproduce", "knockout", *flags)
+    assert status == 0 and printed.count(" about ") == 3 and "Estimated time" in printed
+    assert not any(tmp_path.iterdir())
