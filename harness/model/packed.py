@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import mmap
+import os
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -51,6 +53,14 @@ class PackedGenotypes:
         n, count = self.shape
         require_memory(8 * n * count, f"Unpacking {count:,} variants of {n:,} samples")
         return CALL_VALUES[self.calls()].T
+
+    def release(self) -> None:
+        """Let go of the pages of a mapped file that have been read. They come back if needed."""
+        source: object = self.codes
+        while isinstance(source, np.ndarray):
+            source = source.base
+        if isinstance(source, mmap.mmap) and memoryview(source).readonly and os.name == "posix":
+            source.madvise(mmap.MADV_DONTNEED)
 
     def compacted(self) -> PackedGenotypes:
         """A copy whose codes hold just the chosen samples and variants, in their order."""

@@ -128,6 +128,9 @@ def lead_variants(
         f"bases (Bonferroni over the window, {LEAD_LEVEL})."
     )
     data = data.keep(kept, np.arange(len(genes)))
+    if (genome := data.packed) is not None:
+        data = data.replace(packed=genome.compacted())
+        genome.release()
     name_of = dict(zip(kept.tolist(), data.variant_names))
     instruments = {gene: tuple(name_of[v] for v in own) for gene, own in leads.items()}
     return data.replace(instruments=instruments)

@@ -21,12 +21,16 @@ def searched_network(
     names = data.names
     marks, scores, _, made, crowded = search(settings, False, *arguments)
     extras = {"tests": Log(lambda: log_table(search(settings, True, *arguments)[2], names), made)}
-    network = Network(names, marks, scores, len(data.variant_names), extras=extras)
-    if crowded:
-        network.notes = (
-            f"The search reached its bound at {counted(crowded, 'edge')}, whose ends have too many "
-            "neighbours to try every set of them. Larger sets were drawn from the "
-            f"{settings.pool} neighbours most correlated with both ends. Raise `subsets` to try "
-            "more.",
-        )
-    return network
+    notes = bound_notes(crowded, settings, " Raise `subsets` to try more.")
+    return Network(names, marks, scores, len(data.variant_names), extras=extras, notes=notes)
+
+
+def bound_notes(crowded: int, settings: Settings, remedy: str = "") -> tuple[str, ...]:
+    """A sentence, if any edges stayed in the skeleton without all their tests."""
+    if not crowded:
+        return ()
+    return (
+        f"The search reached its bound at {counted(crowded, 'edge')}, whose ends have too many "
+        "neighbours to try every set of them. Larger sets were drawn from the "
+        f"{settings.pool} neighbours most correlated with both ends.{remedy}",
+    )
