@@ -135,6 +135,9 @@ class Results:
     @cached_property
     def own_metrics(self) -> list[str]:
         """The first few of the user's metrics that are defined somewhere."""
+        plugged = self.record.get("metrics", {}).values()
+        if plugged and not any(about.get("own", True) for about in plugged):
+            return []  # a built-in experiment's, which its own figures use
         known = {"seconds", *(name for task in self._task_names for name in metrics_of(task))}
         defined = self.summary["metric"][self.summary["replicates"] > 0].unique()
         return [name for name in defined if name not in known][:MOST_OWN_METRICS]

@@ -80,7 +80,11 @@ def write_config(
             "rank_by": plan.rank_by,
             "shown": plan.shown,
             "metrics": {
-                m.plugin.name: {"label": m.plugin.about.label, "better": m.plugin.about.better}
+                m.plugin.name: {
+                    "label": m.plugin.about.label,
+                    "better": m.plugin.about.better,
+                    "own": not str(m.plugin.source).startswith("harness."),
+                }
                 for m in plan.metrics
             },
             "tuning": plan.tuning,
