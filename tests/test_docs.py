@@ -13,7 +13,7 @@ from harness.sweep.planning.plan import make_plan
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
-TUTORIALS = ["sweeps.md", "your-method.md", "your-data.md", "reproducing.md"]
+TUTORIALS = ["sweeps.md", "your-method.md", "your-data.md", "choosing.md", "reproducing.md"]
 FENCE = re.compile(r"^```(\w*)\n(.*?)^```", re.MULTILINE | re.DOTALL)
 
 

@@ -2,14 +2,13 @@ summary: Network methods on real data with a reference network, and how well sim
 report: experiments.real.add_figures
 rank_by: aupr_over_chance
 metrics: [harness.metrics.reference:against_chance, harness.metrics.reference:resampled]
+# boss, lrps, twostage, lingam, genie3 and dagma would take many minutes: give them with --add.
 method: [mrorder, mrpc, pc, mmhc, qpso, neo, qdg, mrggi, findr, cit, mr, mvmr, mrgn, clr, pcor, sortnregress, correlation, variance, random]
 pc.variants_first: true
 mmhc.variants_first: true
-genie3.trees: 100  # a tenth of its default, for time
 grids:
   # The real sets that come with mendelbench. Each is run once, on all of its samples.
-  - &bsubtilis
-    <<: &real {data: files, data.share: 1, data.partial: true, replicates: 1}
+  - <<: &real {data: files, data.share: 1, data.partial: true, replicates: 1}
     data.name: B. subtilis
     data.phenotypes: ../experiments/real/data/bsubtilis/expression.csv.gz
     data.truth: ../experiments/real/data/bsubtilis/truth.csv.gz
@@ -28,14 +27,12 @@ grids:
     data.genes: 400
 
   # Sets that we may not pass on join if MENDELBENCH_DATA names their folder.
-  - &smith_knockouts
-    <<: *smith
+  - <<: *smith
     if_exists: ${oc.env:MENDELBENCH_DATA,absent}/yeast-truth/knockout-hughes.csv.gz
     data.name: Smith knock-outs
     data.truth: ${oc.env:MENDELBENCH_DATA,absent}/yeast-truth/knockout-hughes.csv.gz
     data.effects: total
-  - &brem
-    <<: *real
+  - <<: *real
     if_exists: ${oc.env:MENDELBENCH_DATA,absent}/yeast-brem-knockout
     data.name: Brem knock-outs
     data.phenotypes: ${oc.env:MENDELBENCH_DATA,absent}/yeast-brem-knockout/expression.csv.gz
@@ -50,20 +47,9 @@ grids:
   - {data: eqtl, data.preset: compendium, replicates: 10, method: *without_genotypes}
 
   # The random networks of `standard`, with fewer replicates.
-  - &standard
-    topology: [random, scale_free]
+  - topology: [random, scale_free]
     topology.genes: 15
     data.n: [100, 500]
     data.confounders: [0, 2]
     data.standardize: true
     replicates: 5
-
-  # The slower methods, with fewer simulated data sets. dagma would take minutes on each real set,
-  # and lingam needs more samples than genes.
-  - {<<: *bsubtilis, method: &slow_without_genotypes [boss, lrps, genie3]}
-  - {<<: *smith, method: &slow [boss, lrps, genie3, twostage]}
-  - {<<: *smith_knockouts, method: *slow}
-  - {<<: *brem, method: *slow}
-  - {data: eqtl, data.preset: cross, replicates: 2, method: *slow}
-  - {data: eqtl, data.preset: compendium, replicates: 2, method: *slow_without_genotypes}
-  - {<<: *standard, replicates: 2, method: *slow}

@@ -19,7 +19,7 @@ from typing import Any, ClassVar
 
 from harness.errors import InputError, unknown
 from harness.fingerprint import code_fingerprint, digest, import_root, local_modules, module_file
-from harness.plugins.sources import Source, moved
+from harness.plugins.sources import BuiltIn, Source, moved
 
 LIVE = "<python>"  # stands for the file of a function that only its own program can supply
 LIBRARIES = tuple({sysconfig.get_path(key) for key in ("purelib", "platlib", "stdlib")})
@@ -123,6 +123,8 @@ class PythonModule(Source):
 
     def fingerprint(self) -> str:
         self.load()
+        if self.module.startswith("harness."):  # our own code is hashed once in each process
+            return BuiltIn(f"{self.module}.{self.function}").fingerprint()
         file = Path(sys.modules[self.module].__file__ or "")
         if file.suffix != ".py":
             return digest(str(self))

@@ -37,7 +37,18 @@ from harness.sweep.planning.experiment import Experiment, Setting, read_experime
 from harness.sweep.planning.plan import Plan, make_plan
 from harness.workflows.run import method_settings, run_plan
 
-USUAL_METHODS = ("mrorder", "mrpc", "mrggi", "findr", "pc", "mmhc", "correlation", "random")
+USUAL_METHODS = (
+    "mrorder",
+    "mrpc",
+    "mrggi",
+    "mr",
+    "findr",
+    "pc",
+    "mmhc",
+    "clr",
+    "correlation",
+    "random",
+)
 TWIN_SETTINGS = ("data.signal", "data.parents", "data.hidden_activity")
 PLANTED_EDGES, MOST_TWINS = 1200, 20  # the twins together hold about this many edges
 MOST_VARIANTS = 5000

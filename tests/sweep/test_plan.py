@@ -47,7 +47,7 @@ def test_an_experiment_file_can_build_on_a_built_in_and_hold_several_grids():
     )
     made = plan("mine.yaml replicates=7")
     assert column(made, "data.n") == [60, 70, 80]
-    assert [len(units) for units in made.cells.values()] == [4, 4, 1]
+    assert [len(units) for units in made.cells.values()] == [5, 5, 1]
     assert {unit.replicates for unit in made.units} == {7}
     assert {unit.label for unit in plan("mine.yaml method=mrpc").units} == {"mrpc"}
 
