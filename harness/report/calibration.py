@@ -38,20 +38,18 @@ def add_calibration(page: Page, results: Results) -> None:
     if not len(rows):
         return
     page.heading("Calibration")
-    tests = rows[rows["measure"] == "p"]
-    with_effects = tests["unit"][tests["true"] > 0]
-    nulls = tests[tests["false"] > 0]
-    pure = nulls[~nulls["unit"].isin(with_effects)]  # cells without any effect come first
-    mixed = rows[rows["unit"].isin(nulls["unit"]) & rows["unit"].isin(with_effects)]
-    probabilities = rows[rows["measure"] == "probability"]
-    discoveries = pd.concat([mixed, probabilities])
-    sources = {
-        "qq": pure if len(pure) else nulls,
-        "calibration_of_p": pure if len(pure) else nulls,
-        "fdr": discoveries if len(discoveries) else nulls,
-        "calibration": probabilities,
+    pairs = rows[rows["measure"].isin(["p", "probability"])]
+    with_effects = pairs["unit"].isin(pairs["unit"][pairs["true"] > 0])
+    nulls = (pairs["measure"] == "p") & (pairs["false"] > 0)
+    probabilities = pairs["measure"] == "probability"
+    sources = {  # the rows that each figure can use, and those of the cells that suit it best
+        "qq": (nulls, ~with_effects),
+        "calibration_of_p": (nulls, ~with_effects),
+        "fdr": (nulls | probabilities, with_effects),
+        "calibration": (probabilities, with_effects),
     }
-    for name, source in sources.items():
+    for name, (usable, best) in sources.items():
+        source = pairs[usable & best] if (usable & best).any() else pairs[usable]
         examples = [*example_cells(results, source).items()][:MOST_PANELS]
         if figure := plot_calibration(results, name, dict(examples)):
             page.figure(figure, name, CAPTIONS[name])
@@ -76,4 +74,6 @@ def plot_calibration(
     x, y = curves[0].columns[:2]
     table = pd.concat(curves, ignore_index=True)
     styles = method_styles(results.methods)
-    return plot_lines(table, x, y, col="panel", styles=styles, share_y=kind != "qq")
+    return plot_lines(
+        table, x, y, col="panel", styles=styles, share_y=kind != "qq", continuous=True
+    )

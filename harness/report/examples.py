@@ -12,16 +12,21 @@ MOST_EXAMPLES = 9
 
 def example_cells(results: Results, tally: pd.DataFrame) -> dict[str, pd.DataFrame]:
     """By title, the units of the middle cell of each topology, among the cells in this tally."""
-    units = results.units[results.units["unit"].isin(tally["unit"])]
     examples: dict[str, pd.DataFrame] = {}
-    for _, own in units.groupby(["topology", "data"], sort=False, dropna=False):
-        keys = [key for key in results.varied if own[key].nunique() > 1]
+    for _, every in results.units.groupby(["topology", "data"], sort=False, dropna=False):
+        keys = [key for key in results.varied if every[key].nunique() > 1]
+        if not len(own := every[every["unit"].isin(tally["unit"])]):
+            continue
         for key in keys:
             if len(levels := own[key].dropna().unique()):
                 own = own[own[key] == levels[(len(levels) - 1) // 2]]
         first = own.iloc[:1].to_dict("records")[0]
         name = first["data"] if pd.isna(first["topology"]) else first["topology"]
-        details = [f"{key.partition('.')[2] or key}={show(first[key])}" for key in keys]
+        details = [
+            f"{key.partition('.')[2] or key}={show(first[key])}"
+            for key in keys
+            if not pd.isna(first[key])
+        ]
         lines = (", ".join(details[i : i + 2]) for i in range(0, len(details), 2))
         name += (
             f" ({first['data']})"

@@ -29,11 +29,13 @@ def plot_lines(
     styles: Styles | None = None,
     log_y: bool = False,
     share_y: bool = True,
+    continuous: bool = False,
 ) -> Figure:
     """A line for each `method`, in a panel for each value of `row` and of `col`.
 
     A value of `row` labels its y axis. One of `col` is a title, or labels its x axis if `x` is
     called just "x". A column `se` adds 95% intervals, and a column `nominal` a dotted line.
+    Unless `x` is `continuous`, its values are levels of a setting, and decide the ticks and scale.
     """
     styles = styles or method_styles(table["method"].unique())
     styles = {method: styles[method] for method in styles if method in set(table["method"])}
@@ -50,7 +52,7 @@ def plot_lines(
         in_column = table[table[col] == column_value] if col else table
         own = in_column[in_column[row] == row_value] if row else in_column
         _draw_panel(axes, own.dropna(subset=y), x, y, styles)
-        if in_column[x].nunique() <= MOST_MARKED:
+        if not continuous:
             label_levels(axes, sorted(in_column[x].unique()), numeric=True)
         if log_y:
             use_log_scale(axes, "y")
