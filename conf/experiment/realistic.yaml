@@ -4,10 +4,10 @@ rank_by: aupr
 metrics: harness.metrics.calls:call_counts
 topology: regulome
 data: eqtl
-# boss, lrps, twostage, lingam, genie3 and dagma would take many minutes: give them with --add.
 method: [mrorder, mrpc, pc, mmhc, qpso, neo, qdg, mrggi, findr, cit, mr, mvmr, mrgn, clr, pcor, sortnregress, correlation, variance, random]
 pc.variants_first: true
 mmhc.variants_first: true
+genie3.trees: 100  # a tenth of its default, for time
 replicates: 10
 grids:
   - data.preset: [human, cross]
@@ -20,3 +20,11 @@ grids:
     method: *without_genotypes
     topology.parents: 0
     replicates: 3
+
+  # The slower methods get fewer data sets. lingam needs more samples than the cross has.
+  - {data.preset: [human, cross], method: &slow [boss, lrps, twostage, lingam], replicates: 3}
+  - {data.preset: [human, cross], method: *slow, topology.parents: 0, replicates: 1}
+  - {data.preset: compendium, method: &slow_without_genotypes [boss, lrps, lingam], replicates: 3}
+  - {data.preset: compendium, method: *slow_without_genotypes, topology.parents: 0, replicates: 1}
+  - {data.preset: [human, cross, compendium], method: genie3, replicates: 2}
+  - {data.preset: [human, cross, compendium], method: dagma, replicates: 1}
