@@ -6,4 +6,4 @@ pc.variants_first: true
 replicates: 50
 grids:
   - {}
-  - {topology: regulome, topology.genes: 60, data: eqtl, data.preset: cross, data.n: [200, 1000], replicates: 5}
+  - {topology: regulome, topology.genes: 60, data: eqtl, data.preset: cross, data.n: [200, 500], replicates: 3}

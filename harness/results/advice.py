@@ -20,6 +20,7 @@ WHOLE, HALVES, SHUFFLED = "all samples", ("first half", "second half"), "shuffle
 MOST_FALSE = 0.25  # of a trusted method's calls on the twin
 LEAST_RECALL, LEAST_CALLS = 0.01, 10  # over all the twins, or the false share says too little
 LEAST_REPLICATION = 0.2
+MOST_SHUFFLED = 0.1  # of the calls, left after shuffling, if they rest on the genotypes
 FEW_CALLS = 5  # in a half of the samples, below which a share of them says nothing
 USEFUL_RANKING = 5  # times the AUPR of chance
 COLUMNS = {
@@ -64,7 +65,7 @@ class Advice:
     def recommendation(self) -> str:
         if self._measures["aupr"].isna().all():
             return "No method could run on these data, so none can be recommended."
-        return f"{self._on_calls()} {self._on_ranking()}"
+        return " ".join(filter(None, (self._on_calls(), self._on_doubts(), self._on_ranking())))
 
     def __repr__(self) -> str:
         return f"{self.table.round(3).to_string(index=False)}\n\n{self.recommendation}"
@@ -100,6 +101,19 @@ class Advice:
         if best["half_calls"] < FEW_CALLS:
             return f"{text}. Half of the samples give too few calls to check that they repeat."
         return f"{text}. One half of the samples repeats {best['replication']:.0%} of the other's."
+
+    def _on_doubts(self) -> str:
+        """A real hub that survives in the twin makes true calls look false there."""
+        rows = self._measures
+        repeats = (rows["replication"] >= LEAST_REPLICATION) & (rows["half_calls"] >= FEW_CALLS)
+        needs_genotypes = rows["shuffled_edges"] < MOST_SHUFFLED * rows["edges"]
+        if self.trusted or not (names := list(rows.index[repeats & needs_genotypes])):
+            return ""
+        return (
+            f"The calls of {listing(names)} do repeat between the halves, and all but vanish with "
+            "shuffled genotypes. They may be real hubs, which the twin counts as false, or trans "
+            "hotspots next to an innocent gene."
+        )
 
     def _on_ranking(self) -> str:
         rows = self._measures
