@@ -1,6 +1,7 @@
 _target_: harness.generators.instrumental.instrumental
 check: harness.generators.instrumental.check
 summary: An exposure X, an outcome Y and X's instruments, for testing Mendelian randomisation
+citation: [mendelbench]
 task: network
 own_network: true
 options:
