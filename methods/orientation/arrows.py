@@ -37,10 +37,11 @@ class Arrows(NamedTuple):
 @kernel
 def skeleton_search(
     correlation: np.ndarray, settings: Settings, pooled: bool
-) -> tuple[np.ndarray, np.ndarray]:
-    """PC's skeleton, or MRPC's if `pooled`, and each pair's weakest z."""
+) -> tuple[np.ndarray, np.ndarray, int]:
+    """PC's skeleton, or MRPC's if `pooled`; each pair's weakest z; and its crowded edges."""
     tests = new_tests(correlation, settings, boolean(False))
-    return find_skeleton(tests, settings, pooled).adjacent, tests.weakest
+    skeleton = find_skeleton(tests, settings, pooled)
+    return skeleton.adjacent, tests.weakest, skeleton.crowded
 
 
 @kernel

@@ -18,6 +18,7 @@ from harness.stats.least_squares import (
 from harness.stats.tails import log_chi2_tail
 
 from ..constraint.independence import FIXED, Settings
+from ..constraint.network import bound_notes
 from .arrows import skeleton_search
 from .markers import candidate_markers, strongest
 
@@ -44,7 +45,13 @@ def neo(
     markers = strongest(candidate_markers(data), matrix[:variants, variants:], BEST_MARKERS)
     strength = abs(matrix[variants:, variants:])
     np.fill_diagonal(strength, 0)
-    scored = strength >= correlation if pairs == "correlated" else _skeleton(data, matrix, pairs)
+    notes: tuple[str, ...] = ()
+    if pairs == "pc":
+        settings = Settings.of(data.effective_n, FIXED, SKELETON_LEVEL)
+        scored, _, crowded = skeleton_search(matrix[variants:, variants:].copy(), settings, False)
+        notes = bound_notes(crowded, settings)
+    else:
+        scored = strength >= correlation if pairs == "correlated" else _interacting(data)
     leo, p = score_pairs(matrix, data.effective_n, markers.T.copy(), scored, model_df)
 
     lead = np.where(np.isnan(leo[OCA]), leo[CPA], leo[OCA])
@@ -57,15 +64,11 @@ def neo(
     if undecided == "undirected":
         calls, tested = scored & ~calls.T & (strength > 0), None
     details = {"leo_oca": leo[OCA], "leo_cpa": leo[CPA], "p_oca": p[OCA], "p_cpa": p[CPA]}
-    return Network(data.phenotype_names, calls, scores, tested=tested, details=details)
+    return Network(data.phenotype_names, calls, scores, tested=tested, details=details, notes=notes)
 
 
-def _skeleton(data: Dataset, matrix: np.ndarray, pairs: str) -> np.ndarray:
-    variants, index = len(data.variant_names), {g: i for i, g in enumerate(data.phenotype_names)}
-    if pairs == "pc":
-        traits = matrix[variants:, variants:].copy()
-        settings = Settings.of(data.effective_n, FIXED, SKELETON_LEVEL)
-        return skeleton_search(traits, settings, False)[0]
+def _interacting(data: Dataset) -> np.ndarray:
+    index = {gene: node for node, gene in enumerate(data.phenotype_names)}
     joined = np.zeros((len(index), len(index)), bool)
     for a, b in data.interactome or ():
         if a in index and b in index and a != b:

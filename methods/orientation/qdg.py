@@ -13,6 +13,7 @@ from harness.stats.jit import boolean, kernel, lean_kernel
 from harness.stats.least_squares import forward_select
 
 from ..constraint.independence import FIXED, Settings, pair_scores
+from ..constraint.network import bound_notes
 from .arrows import (
     MOST_SWEEPS,
     Arrows,
@@ -42,9 +43,8 @@ def qdg(
     lod: float,
 ) -> Network:
     n, variants, traits = data.effective_n, data.variant_names, data.phenotype_names
-    skeleton, weakest = skeleton_search(
-        correlation_of(data, variants=False), Settings.of(n, FIXED, alpha), False
-    )
+    settings, correlation = Settings.of(n, FIXED, alpha), correlation_of(data, variants=False)
+    skeleton, weakest, crowded = skeleton_search(correlation, settings, False)
     markers = _markers(data, most_markers, lod)
     used = np.flatnonzero(markers.any(axis=1))
     products, terms = marker_products(data, used, coding)
@@ -58,7 +58,8 @@ def qdg(
     details["on_cycle"] = reachable(marks).T
     extras: dict[str, Any] = {"fit": {"bic": [bic]}}
     extras["markers"] = lambda: marker_table(markers, variants, traits)
-    return Network(traits, marks, scores, details=details, extras=extras)
+    notes = bound_notes(crowded, settings)
+    return Network(traits, marks, scores, details=details, extras=extras, notes=notes)
 
 
 def _markers(data: Dataset, most: int, lod: float) -> np.ndarray:

@@ -9,6 +9,7 @@ from harness.model import Dataset, Network
 from harness.stats.jit import integer, kernel, lean_kernel
 
 from ..constraint.independence import LOND, Settings, pair_scores
+from ..constraint.network import bound_notes
 from .arrows import (
     MOST_SWEEPS,
     Arrows,
@@ -31,11 +32,13 @@ def qpso(
 ) -> Network:
     correlation = correlation_of(data, beta=beta)
     n, variants = data.effective_n, len(data.variant_names)
-    marks, weakest = skeleton_search(correlation, Settings.of(n, LOND, fdr), True)
+    settings = Settings.of(n, LOND, fdr)
+    marks, weakest, crowded = skeleton_search(correlation, settings, True)
     orient(correlation, n, variants, marks, restarts, rng)
     shared = equivalence_class(marks, variants)
     details = {"undetermined": shared & shared.T}
-    return Network(data.names, marks, pair_scores(marks, weakest), variants, details=details)
+    scores, notes = pair_scores(marks, weakest), bound_notes(crowded, settings)
+    return Network(data.names, marks, scores, variants, details=details, notes=notes)
 
 
 @kernel
