@@ -11,7 +11,8 @@ from typing import Any, TypeVar, cast
 import numba
 import numpy as np
 from numba.core.bytecode import FunctionIdentity
-from numba.core.caching import UserWideCacheLocator
+from numba.core.caching import FunctionCache, UserWideCacheLocator
+from numba.core.runtime import rtsys
 from platformdirs import user_cache_path
 
 from harness.fingerprint import HARNESS, code_fingerprint
@@ -19,7 +20,7 @@ from harness.fingerprint import HARNESS, code_fingerprint
 Function = TypeVar("Function", bound=Callable[..., Any])
 # Kernels take no constant and no code from these, so an edit there recompiles nothing.
 NEVER_COMPILED = [HARNESS / "model", *HARNESS.glob("*.py")]
-SHARED_OPTIONS = {"cache": True, "nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
+SHARED_OPTIONS = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
 
 # numba tells its symbols apart by a count that starts at 1 in every process. Two cached kernels
 # could then hold different helpers under one name, such as sort's and argsort's, and crash.
@@ -75,12 +76,27 @@ class CacheLocator(UserWideCacheLocator):
         return self.code
 
 
+class KernelCache(FunctionCache):
+    """numba imports its whole compiler to load a kernel, which takes a quarter of a small job.
+
+    Compiled code needs only the symbols of the runtime and of hashing.
+    """
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        import numba.cpython.hashing  # noqa: F401
+
+        rtsys.initialize(context)
+        with self._guard_against_spurious_io_errors():
+            return self._load_overload(signature, context)
+
+
 def _compile(function: Function, _nrt: bool = True, **options: object) -> Function:
     previous = numba.config.CACHE_LOCATOR_CLASSES
     numba.config.CACHE_LOCATOR_CLASSES = f"{__name__}.CacheLocator"
     try:
-        jit = numba.njit(**SHARED_OPTIONS, _nrt=_nrt, **options)
-        return cast(Function, jit(function))
+        compiled: Any = numba.njit(**SHARED_OPTIONS, _nrt=_nrt, **options)(function)
+        compiled._cache = KernelCache(function)
+        return cast(Function, compiled)
     finally:
         numba.config.CACHE_LOCATOR_CLASSES = previous
 

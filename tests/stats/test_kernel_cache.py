@@ -35,3 +35,26 @@ def test_kernels_cached_by_different_processes_keep_their_own_helpers(tmp_path):
         return subprocess.check_output(command, env=environment, text=True).split()
 
     assert printed("one(5)") + printed("two(5)") == printed("one(5), two(5)") == ["12", "1200"]
+
+
+VARIED = """
+import sys
+import numpy as np
+from harness.stats.jit import kernel
+
+@kernel
+def varied(rng, values):
+    seen = {"a": 1.0}
+    drawn = [rng.random() for _ in range(3)]
+    return seen["a"] + np.dot(values, values), np.array(drawn).size
+
+print(*varied(np.random.default_rng(0), np.ones(4)), "numba.np.arraymath" in sys.modules)
+"""
+
+
+def test_a_cached_kernel_runs_without_the_compiler(tmp_path):
+    Path("varied.py").write_text(VARIED)
+    environment = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path / "cache")}
+    command = [sys.executable, "-c", "import varied"]
+    first, second = (subprocess.check_output(command, env=environment, text=True) for _ in range(2))
+    assert first.split() == ["5.0", "3", "True"] and second.split() == ["5.0", "3", "False"]
