@@ -41,7 +41,7 @@ class SparseSlots:
         return matrix
 
 
-@dataclass
+@dataclass(slots=True)
 class PairValues:
     """Indexed like a matrix, but stored for some pairs alone. The others share a slot of NaN."""
 

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 Columns = Mapping[str, Any]
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Log:
     """An extra table with a row for each test. `infer` writes a long one only on request."""
 

@@ -1,7 +1,6 @@
 """The bound on conditioning sets, without which a hub with k neighbours costs 2^k tests."""
 
 import math
-from functools import cache
 
 import numpy as np
 
@@ -10,7 +9,6 @@ from harness.stats.jit import lean_kernel
 USUAL_SUBSETS = 1024  # for the methods that start from a skeleton and have no option for it
 
 
-@cache
 def widest_pool(subsets: int) -> int:
     """The most candidates that have no more than this many subsets of any one size."""
     count = 1

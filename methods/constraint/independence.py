@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -25,9 +26,10 @@ class Settings(NamedTuple):
     subsets: int  # the most conditioning sets of one size for a pair
     pool: int  # how many candidates are kept where there would be more sets
 
-    @classmethod
-    def of(cls, n: int, control: int, rate: float, subsets: int = USUAL_SUBSETS) -> "Settings":
-        return cls(n, control, rate, subsets, widest_pool(subsets))
+    @staticmethod
+    @lru_cache(maxsize=64)
+    def of(n: int, control: int, rate: float, subsets: int = USUAL_SUBSETS) -> "Settings":
+        return Settings(n, control, rate, subsets, widest_pool(subsets))
 
 
 class Tests(NamedTuple):

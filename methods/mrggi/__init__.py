@@ -49,15 +49,15 @@ def mrggi(
     keep: int | None,
 ) -> Network:
     names, select = data.phenotype_names, resolve(select, data)
-    genes = len(names)
+    genes, variants = len(names), len(data.variant_names)
     own = choose(data, select, window, fallback, map)
     near = linked_variants(data, own) if select == "anywhere" else [[]] * genes
 
     # The genes, and then the variants that any of them uses.
     used = sorted({*chain(*own, *near)})
-    rows = data.columns.take([*range(len(data.variant_names), len(data.columns)), *used], axis=0)
+    rows = data.columns.take([*range(variants, variants + genes), *used], axis=0)
     units = standardised(rows)
-    if math.isnan(units[:, 0].sum()):  # a missing call spreads over its row
+    if math.isnan(sum(units[:, 0].tolist())):  # a missing call spreads over its row
         units[genes:] = standardised(mean_filled(rows[genes:]))
     row_of = dict(zip(used, range(genes, len(rows))))
     roles = _roles(units, own, near, row_of, cis_effect)
@@ -144,16 +144,18 @@ def _roles(
         if cis_effect:
             weak = [row for row in mine if abs(units[row] @ units[gene]) < cis_effect]
             mine = [row for row in mine if row not in weak]
-        rows += chain(mine, weak, map(row_of.__getitem__, near[gene]))
+        rows += mine + weak
+        if near[gene]:
+            rows += [row_of[variant] for variant in near[gene]]
         starts.append(len(rows))
         strong.append(len(mine))
-    counts = np.array([*map(len, own)])
-    return Roles(np.array(rows, np.int64), np.array(starts), np.array(strong), counts)
+    parts = rows, starts, strong, [*map(len, own)]
+    return Roles._make([np.array(part, np.int64) for part in parts])
 
 
 def _slots(keys: np.ndarray, genes: int) -> np.ndarray:
     slots = np.zeros((genes, genes), np.int32)
-    slots.put(keys, np.arange(len(keys), dtype=np.int32))
+    slots.put(keys, np.arange(len(keys)))
     return slots
 
 
@@ -174,12 +176,12 @@ def _package_holm(p: np.ndarray, slots: np.ndarray) -> np.ndarray:
 
 def _notes(select: str, strong: np.ndarray, own: list[list[int]]) -> list[str]:
     notes = [] if select == "given" else [f"SuSiE chose the instruments (select={select})."]
-    if lacking := len(strong) - np.count_nonzero(strong):
+    if lacking := strong.tolist().count(0):
         notes.append(
             f"{lacking:,} of {len(strong):,} genes have no usable instrument, so their effects on "
             "others were not tested."
         )
-    if len({*chain(*own)}) < sum(map(len, own)):
+    if own and len({*chain(*own)}) < sum(map(len, own)):
         users = Counter(chain(*own))
         sharing = sum(any(users[variant] > 1 for variant in variants) for variants in own)
         notes.append(
