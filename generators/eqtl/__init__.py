@@ -59,7 +59,7 @@ def eqtl(
     levels, proteins = values[:nodes], causes.z_scores(values[nodes:])
     levels += causes.unmeasured_regulation(rng, design, genome, nodes, individuals)
     if genome and cis:
-        levels += _inherited_levels(genome, cis, nodes)
+        levels += _cis_predicted_levels(genome, cis, nodes)
         variants = genome.calls[homes[edges.regulators]]
         proteins = causes.with_coding_variants(rng, proteins, variants, design.protein_variants)
     hidden = varied_shares(rng, design.hidden_activity, len(proteins))
@@ -137,7 +137,7 @@ def _cis_effects(
     return CisEffects(*(column[effects != 0] for column in (markers, genes, effects)))
 
 
-def _inherited_levels(genome: Genome, cis: CisEffects, nodes: int) -> np.ndarray:
+def _cis_predicted_levels(genome: Genome, cis: CisEffects, nodes: int) -> np.ndarray:
     count = len(cis.genes)
     effects = sparse.csr_array((cis.effects, (cis.genes, np.arange(count))), (nodes, count))
     return np.asarray(effects @ causes.z_scores(genome.calls[cis.markers]))

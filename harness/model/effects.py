@@ -49,7 +49,8 @@ def total_effects(direct: np.ndarray, paths: np.ndarray) -> np.ndarray:
         total = np.linalg.inv(identity - np.where(unknown, 0, direct))
     except np.linalg.LinAlgError:  # a cycle without an equilibrium
         total = np.full(direct.shape, np.nan)
-    total /= total.diagonal()[:, None].copy()
+    own = total.diagonal()[:, None]  # 0 if the other genes have no equilibrium once this one is set
+    total = total / np.where(own == 0, np.nan, own)
     if unknown.any():
         reaches = identity + paths
         total[reaches @ unknown @ reaches > 0] = np.nan

@@ -42,8 +42,9 @@ USERS_METHOD = MethodDescription(
 Spec = str | Callable[..., Any] | Plugin
 
 
-def names(group: str) -> list[str]:
-    return sorted(file.stem for file in (CONF / group).glob("*.yaml"))
+@cache
+def names(group: str) -> tuple[str, ...]:
+    return tuple(sorted(file.stem for file in (CONF / group).glob("*.yaml")))
 
 
 def parse_yaml(text: str | bytes) -> Any:

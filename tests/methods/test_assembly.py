@@ -271,7 +271,7 @@ def test_infer_writes_and_draws_every_step(cli, data, tmp_path):
         written = pd.read_csv(f"net/{name}.csv")
         assert len(written) and written.iloc[:, 1].tolist() == table.iloc[:, 1].tolist(), name
     drawn = {file.stem for file in tmp_path.glob("net/figures/*.png")}
-    assert drawn == {"network", "modules", "ranking", "groups", "differences"}
+    assert drawn == {"data_check", "network", "modules", "ranking", "groups", "differences"}
 
     status, output, _ = cli("infer", "assembly", "bonding=1", *inputs, "--out", "none")
     assert status == 0 and "No module was found" in output

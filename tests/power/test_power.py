@@ -142,7 +142,9 @@ def test_three_edges_stand_for_a_large_network(cli, simulate, sweeps):
     flags = "method=correlation", "replicates=20", "--max-n", 20, "--no-report"
     status, printed, _ = cli("power", "topology=net.csv", *flags, "--simulate", simulate, *QUICK)
     assert status == 0 and "Of the 214 edges" in printed
-    assert pd.read_csv("out/power.csv")["target"].tolist() == ["T173", "T101", "T34"]
+    # By size they run T209, T208 and so on, with four others after T64.
+    # The middles of the thirds are the ranks 37, 108 and 179.
+    assert pd.read_csv("out/power.csv")["target"].tolist() == ["T173", "T102", "T35"]
     assert len([*Path("out/sweeps").iterdir()]) == sweeps
 
 
