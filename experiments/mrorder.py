@@ -42,6 +42,13 @@ def report_dream(page: harness.Page, results: harness.Results) -> None:
         _add_table(page, results, metric)
 
 
+def report_hidden(page: harness.Page, results: harness.Results) -> None:
+    page.heading("Ranking and calls")
+    for metric in ("aupr", "ancestor_aupr", "fdr", "directed_f1"):
+        _add_table(page, results, metric)
+    report_calibration(page, results)
+
+
 def report_calibration(page: harness.Page, results: harness.Results) -> None:
     scores = results.table("scores")
     _draw_calibration(page, scores[scores["method"].str.startswith("mrorder")])
@@ -74,7 +81,9 @@ def _matched_power(scores: pd.DataFrame) -> float:
 def _add_table(page: harness.Page, results: harness.Results, metric: str) -> None:
     means = results.means(metric)
     cells = [
-        ", ".join(f"{key.rpartition('.')[2]}={row[key]}" for key in results.varied)
+        ", ".join(
+            f"{key.rpartition('.')[2]}={row[key]}" for key in results.varied if pd.notna(row[key])
+        )
         for row in means.to_dict("records")
     ]
     table = means.assign(cell=cells).pivot_table(metric, "method", "cell", sort=False)

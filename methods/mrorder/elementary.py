@@ -1,4 +1,8 @@
-"""Logarithms and exponentials to six digits. Unlike the library's, they compile to SIMD."""
+"""Logarithms and exponentials to six digits.
+
+Each sweep takes both of every link for every parent. Unlike the library's, these compile to SIMD;
+the benchmark `mrorder.log_and_exp` shows what that gains.
+"""
 
 from typing import Any
 

@@ -15,7 +15,8 @@ from .links import ALIASED, Links
 
 MOST_CIS, MOST_CANDIDATES = 8, 200  # variants in a gene's cis prediction, and to choose it from
 ANCHORED = 6.0  # the z² at which a cis effect is taken to be real
-VARIANTS_PER_GENE, SPARE_VARIANTS = 3, 50  # past these, only the most telling variants are kept
+# Past either limit, only the cis predictions' variants and the most telling others are kept.
+VARIANTS_PER_GENE, SPARE_VARIANTS, MOST_VARIANTS = 3, 50, 1000
 LINKED = 0.5  # the correlation at which two genes' cis predictions count as linked
 LEAST_COVERAGE = 0.25
 FEW_GENES = 12  # up to this many, hidden causes cannot be learnt from the other genes
@@ -67,7 +68,7 @@ def study_of(data: Dataset) -> Study:
 
     ranked = np.lexsort((_signature(genes), ~split, ~anchored))
     chosen = used.any(axis=0)
-    most = max(chosen.sum(), VARIANTS_PER_GENE * len(genes) + SPARE_VARIANTS)
+    most = max(chosen.sum(), min(VARIANTS_PER_GENE * len(genes) + SPARE_VARIANTS, MOST_VARIANTS))
     kept = np.lexsort((_signature(variants), -strongest, ~chosen))[:most]
     splits, anchors = ranked[: split.sum()], ranked[: anchored.sum()]
     room = min(len(genes), n) // 3 if len(genes) > FEW_GENES else 0

@@ -1,10 +1,15 @@
-"""mrorder on linear networks, beside FLOP, and on DREAM5-like ones."""
+"""mrorder on linear networks, beside FLOP, and on realistic and DREAM5-like ones."""
 
+import math
 import runpy
 import sys
 from pathlib import Path
 
+import numba
+import numpy as np
+
 import harness
+from harness.methods.mrorder import elementary
 from tests.benchmarks.timing import benchmark, mendelbench, program
 
 FLOP = Path(__file__).parents[2] / "docs" / "examples" / "flop.py"
@@ -35,3 +40,30 @@ def mrorder(genes):
 def mrorder_dream(genes):
     """{size:,} genes and their markers, n = 999"""
     return contenders("topology=dream", f"topology.genes={genes}", "data.n=999")[1]
+
+
+@benchmark(small=50, usual=150, large=1000)
+def mrorder_eqtl(genes):
+    """{size:,} genes with hidden factors, as in a human study, n = 360"""
+    return contenders("data=eqtl", "data.preset=human", f"topology.genes={genes}")[1]
+
+
+@benchmark(usual=1_000_000)
+def log_and_exp(links):
+    """{size:,} links weighed with mrorder's own logarithm and exponential"""
+    shares = np.random.default_rng(0).random(links, np.float32)
+    out = np.empty_like(shares)
+
+    def weighing(log, exp):
+        @numba.njit(error_model="numpy")
+        def weigh(shares, out):
+            for i in range(len(out)):
+                out[i] = exp(np.float32(3) * log(shares[i]))
+
+        weigh(shares, out)
+        return lambda: weigh(shares, out)
+
+    return {
+        "python": weighing(elementary.log, elementary.exp),
+        "the library's": weighing(math.log, math.exp),
+    }

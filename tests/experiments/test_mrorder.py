@@ -7,8 +7,9 @@ SMALL = {
     "grid": ["topology=m0,m1", "data.signal=0.5", "data.n=50,200"],
     "pair": ["topology.rho=0.9", "topology.effect=0,0.5", "method=mrorder,correlation"],
     "dream": ["topology.genes=40", "topology.density=1", "data.n=50", "method=mrorder"],
+    "hidden": ["topology.genes=14", "data.n=60", "method=mrorder", "mrorder.chains=1"],
 }
-TABLES = {"dream": "aupr"}
+TABLES = {"dream": "aupr", "hidden": "fdr"}
 
 
 @pytest.mark.parametrize("name", SMALL)
