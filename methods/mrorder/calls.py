@@ -64,11 +64,10 @@ def _levels_are_causes(posterior: Posterior, backed: np.ndarray) -> bool:
     """Can correlation alone be trusted to direct an edge?
 
     Most groups of genes must follow one measured level. If the data have hidden causes too, the
-    variants must also back most of the edges that they can check.
+    variants must also back some edges, as shuffled genotypes would not.
     """
     chain = posterior.first.chain
-    checked = posterior.edges[: chain.links.anchors] > CALLED
-    confirmed = 2 * backed[: len(checked)][checked].sum() > checked.sum() + 1
+    confirmed = backed[posterior.edges > CALLED].any()
     hidden = len(chain.factors) + len(chain.activities) > 0
     return posterior.exact > 0.5 and bool(confirmed or not hidden)
 

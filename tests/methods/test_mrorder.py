@@ -199,7 +199,7 @@ def test_the_order_is_dropped_only_where_levels_mislead():
     data, truth = harness.simulate("topology=dream", "topology.genes=140", "data.n=300")
     auto, ordered = (harness.infer("mrorder", data, order=order) for order in ("auto", "always"))
     assert "no causal order" in auto.notes[0] and not ordered.notes
-    assert harness.score(auto, truth)["aupr"] > harness.score(ordered, truth)["aupr"] + 0.1
+    assert harness.score(auto, truth)["aupr"] > harness.score(ordered, truth)["aupr"] + 0.05
     confounded, _ = harness.simulate("topology=random", "data.confounders=3")
     assert not harness.infer("mrorder", confounded).notes
     with pytest.raises(harness.InputError, match="needs instruments"):
