@@ -44,7 +44,9 @@ def ranked_genes(page: Page, result: Targets, data: Dataset) -> None:
     caption = f"The first {len(top)} of {len(result.genes):,} genes."
     if "effect" in sizes:
         caption += f" A total effect is the change for one unit more of {data.knockout}."
-    page.figure(figure, "ranked_genes", caption + " Bars are 95% intervals." * ("effect_se" in top))
+    if "effect_se" in top:
+        caption += " Bars are 95% intervals."
+    page.figure(figure, "ranked_genes", caption)
 
 
 def by_call(table: pd.DataFrame) -> list[tuple[pd.DataFrame, dict[str, str]]]:
