@@ -133,6 +133,14 @@ def test_a_folder_of_each_format_opens_whole(fixture, cli):
     assert cli("report", "old", "--out", "copy")[0] == 0
 
 
+def test_a_folder_of_format_1_still_draws_its_experiments_figures(cli):
+    shutil.copytree(Path(__file__).with_name("format-1"), "old")
+    config, figures = Path("old/config.yaml"), "report: experiments.mrorder.report_dream"
+    config.write_text(config.read_text().replace("report: null", figures))
+    assert cli("report", "old")[0] == 0
+    assert Path("old/tables/aupr.csv").exists()
+
+
 def test_a_folder_from_a_newer_version_is_refused(sweep):
     sweep("replicates=1")
     config = Path("out/config.yaml")
