@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -16,6 +16,7 @@ from harness.model import Dataset, Result, Truth
 from harness.plugins.failures import blamed_on
 from harness.plugins.method import Map, serial_map
 from harness.plugins.plugin import Configured
+from harness.preparation.expression import apparent_scale
 from harness.preparation.pipeline import CHOSEN_VARIANTS, Preparation
 
 if TYPE_CHECKING:
@@ -86,7 +87,7 @@ def _analyse(method: Configured, given: Dataset, steps: Steps, map: Map) -> Anal
     data = normalised = steps.preparation.normalise(given, notes)
     if not steps.sets:
         data = steps.preparation.adapt(data, about, notes)
-    second = steps.second_cohort and _second_cohort(steps, data, method, notes)
+    second = steps.second_cohort and _second_cohort(steps, given, data, method, notes)
     checks = steps.evidence and steps.evidence.ready(method, data, second)
 
     result: Result
@@ -106,11 +107,16 @@ def _analyse(method: Configured, given: Dataset, steps: Steps, map: Map) -> Anal
     return Analysis(method, steps, given, normalised, data, result, notes)
 
 
-def _second_cohort(steps: Steps, first: Dataset, method: Configured, notes: list[str]) -> Dataset:
+def _second_cohort(
+    steps: Steps, given: Dataset, first: Dataset, method: Configured, notes: list[str]
+) -> Dataset:
     """Prepared as the first cohort was, with the variants that the first kept."""
     assert steps.second_cohort is not None
     said: list[str] = []
-    second = steps.preparation.normalise(steps.second_cohort, said)
+    preparation, second = steps.preparation, steps.second_cohort
+    if preparation.scale != "auto" and apparent_scale(second) not in (None, apparent_scale(given)):
+        preparation = replace(preparation, scale="auto")  # --scale describes the first one's values
+    second = preparation.normalise(second, said)
     if first.phenotype_names and second.phenotype_names:
         kept = {*first.variant_names}
         second = second.select(

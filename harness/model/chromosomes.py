@@ -17,6 +17,8 @@ ROMAN = {"X" * (number // 10) + _UNITS[number % 10]: str(number) for number in r
 def short_name(label: str) -> str:
     """`chr01` is 1, and `chrM` is MT. PLINK's 0, for an unknown chromosome, is empty."""
     bare = re.sub(r"(?i)^chr(omosome)?[ _]?|\.0$", "", label)
+    if accession := re.fullmatch(r"NC_0000([01]\d|2[0-4])(\.\d+)?", bare):  # RefSeq's, for humans
+        bare = {"23": "X", "24": "Y"}.get(accession[1], accession[1])
     bare = str(int(bare)) if bare.isdecimal() else bare
     return SYNONYMS.get(bare.upper(), bare)
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from contextlib import suppress
 
 import numpy as np
 
@@ -48,6 +49,15 @@ def on_log_scale(data: Dataset, notes: list[str], scale: str = "auto") -> Datase
         data = data.replace(scale=scale)
         data = _log_cpm(data, notes) if scale == "counts" else _logarithms(data, notes)
     return data.replace(scale="log", measured_scale=scale, all_genes=None)
+
+
+def apparent_scale(data: Dataset) -> str | None:
+    """What the values alone suggest, if they suggest anything."""
+    with suppress(InputError):
+        return data.scale or (
+            decide_scale(_all_genes(data)).scale if data.phenotype_names else None
+        )
+    return None
 
 
 def _without_summary_rows(data: Dataset, notes: list[str]) -> Dataset:

@@ -36,6 +36,12 @@ class Shape(NamedTuple):
 def decide_scale(values: np.ndarray) -> Decision:
     """`values` has a row per gene. Values that could be on either of two scales are refused."""
     if np.fmin.reduce(values, axis=None) < 0:
+        if _are_counts_but_for_a_few(values[:: len(values) // MOST_EXAMINED + 1]):
+            raise InputError(
+                "The phenotypes look like read counts, but a few are negative. Replace a code for "
+                "a missing value by NA, and remove anything that is not a gene. --scale log uses "
+                "the values as they are."
+            )
         return Decision("log", "some are negative")
     expressed = np.flatnonzero((values > 0).any(axis=1))
     genes, examined = len(expressed), values[expressed[:: len(expressed) // MOST_EXAMINED + 1]]
@@ -43,11 +49,39 @@ def decide_scale(values: np.ndarray) -> Decision:
     whole = positive == np.rint(positive)
     if whole.all():
         return _of_whole_numbers(examined, genes, len(np.unique(positive)))
+    if genes >= FEWEST_GENES and _are_logged_raw_counts(examined):
+        return Decision(
+            "log",
+            "they are logarithms of raw counts. Beware: the samples still differ in depth, which "
+            "correlates every gene with every other, so give the counts themselves",
+        )
     decision = _of_fractions(examined, genes)
     # RSEM and Salmon share out only the reads that map to several genes.
     if decision.scale == "linear" and genes >= FEWEST_GENES and whole.mean() > 1 / 3:
         return Decision("counts", "many are whole numbers, as estimated counts are")
     return decision
+
+
+def _are_counts_but_for_a_few(values: np.ndarray) -> bool:
+    if np.fmax.reduce(values, axis=None) <= LARGEST_LOG:
+        return False
+    return bool(
+        np.mean((values >= 0) & (values == np.rint(values))) > 0.8 * np.mean(values == values)
+    )
+
+
+def _are_logged_raw_counts(values: np.ndarray) -> bool:
+    """Whether they are log(count + 1) in some base, from samples of clearly unequal depth."""
+    if np.nanmax(values) > LARGEST_LOG:
+        return False
+    for base in (2, np.e, 10):
+        natural = values * np.log(base)
+        small = np.exp(natural[(natural > 0) & (natural < 3.5)])  # rounding blurs larger counts
+        if len(np.unique(small.round())) > 5 and np.mean(abs(small - small.round()) < 0.1) > 0.95:
+            levels = np.nanmedian(natural - np.nanmean(natural, axis=1, keepdims=True), axis=0)
+            by_chance = 1.6 * np.nanvar(natural, axis=1).mean() / len(values)  # a median's variance
+            return bool(np.ptp(levels) > np.log(1.5) and levels.var() > 3 * by_chance)
+    return False
 
 
 def _of_whole_numbers(values: np.ndarray, genes: int, distinct: int) -> Decision:

@@ -16,8 +16,12 @@ from harness.files.tables import find_column, parse_numbers, plain, to_numbers
 SCORE = ("score", "confidence", "weight", "edgeweight", "importance", "probability")
 WEIGHT = re.compile(r".*(score|confidence|weight|importance|probability|strength)s?|prob|posterior")
 STATISTIC = re.compile(r"mi|mutualinformation|p?corr?(elation)?|r|r2|rho|z|t|stat(istic)?|lod")
-SMALL_IS_BEST = re.compile(r"(adj(usted)?|raw)?[pq](val(ue)?s?)?(adj(usted)?)?|fdr|rank|distance")
-LOG_P = re.compile(r".*log\d*[pq](val(ue)?)?")
+SMALL_IS_BEST = re.compile(
+    r"(?!.*log)(.*([pq]val|fdr|lfsr|bonf|holm).*|(adj(usted)?|raw)?[pq](adj(ust(ed)?)?)?|p?b[hy]|"
+    r"pep|pr>.*|rank|distance)"
+)
+GRADES = frozenset("ABCDEF")
+LOG_P = re.compile(r".*log\d*(adj)?([pq](val(ue)?)?(adj)?|fdr)")
 # These say something else of an edge. `effect` ranks it only if nothing else does.
 NO_SCORE = re.compile(
     r"|index|(.*)id|directed|tested|kind|maf|set|sign|standardi[sz]ed|se|n|effect|totalscore"
@@ -37,6 +41,9 @@ def scores_of(table: pd.DataFrame, path: Path, prediction: bool) -> Scores | Non
         column = _best_column(table, path)
     if column is None:
         return None
+    if len(column) and all(grade in GRADES for grade in column):  # as DoRothEA grades edges
+        grades = -np.array([*map(ord, column)], float)
+        return Scores(grades, False, (f"Ranked the edges of {path} by {column.name}, A first.",))
     key, values = plain(str(column.name)), to_numbers(column, path)
     ranked_by = f"Ranked the edges of {path} by {column.name}"
     if SMALL_IS_BEST.fullmatch(key):

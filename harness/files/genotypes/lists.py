@@ -61,7 +61,14 @@ def read_sites(file: Path, headings: Sequence[str] = BIM) -> tuple[Sites, np.nda
     )
     if "FILTER" not in headings:
         return sites, np.ones(len(table), bool)
-    return sites, np.isin(_labels(str, table["FILTER"])[:, 0], ("PASS", NO_ALLELE))
+    filters, rows = np.unique(_labels(str, table["FILTER"])[:, 0], return_inverse=True)
+    return sites, np.array([*map(passes, filters)], bool)[rows]
+
+
+def passes(filters: str) -> bool:
+    """Imputation servers use FILTER to say how a site was called, too."""
+    harmless = {"PASS", NO_ALLELE, "GENOTYPED", "GENOTYPED_ONLY", "TYPED", "TYPED_ONLY", "IMPUTED"}
+    return harmless.issuperset(filters.split(";"))
 
 
 def _body(file: Path, headings: Sequence[str]) -> tuple[bytes, Sequence[str]]:

@@ -22,6 +22,7 @@ from harness.files.genotypes.contents import (
     left_out,
     sites_of,
 )
+from harness.files.genotypes.lists import passes
 from harness.files.tables import opened
 from harness.model.alleles import NO_ALLELE
 from harness.model.packed import CALL_VALUES, NO_CALL
@@ -38,7 +39,7 @@ def read_vcf(file: Path) -> Genotypes:
         if not (samples := tuple(reader.samples)):
             raise InputError(f"{file} lists variants but no samples.")
         for record in _records(reader, file):
-            if record.FILTER is not None:
+            if record.FILTER and not passes(record.FILTER):
                 failed += 1
             elif FIELDS.isdisjoint(fields := record.FORMAT):
                 uncalled += 1

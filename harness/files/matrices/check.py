@@ -29,7 +29,7 @@ ANNOTATION = re.compile(
     r"qval(ue)?|maf|info"
 )
 IDENTIFIER = re.compile(r"(?i:eid|barcode|.+[ _.](id|no|nr|number|code|barcode))|.*[a-z](ID|Id)")
-MISSING_CODES = (-9, -99, -999, -9999, 999, 9999, 99999)
+MISSING_CODES = (-9, -99, -999, -9999, -99.9, -999.9, -9999.9, -99.99, -999.99, 999, 9999, 99999)
 DASHES = ("-", "–", "—")
 ENOUGH = 6  # values, to show a pattern that chance would not
 GLANCE = 200  # samples or variables that are looked at, of a table that has more
@@ -234,13 +234,13 @@ def _without_missing_codes(matrix: Matrix) -> Matrix:
     return replace(matrix, values=values)
 
 
-def _is_spike(values: np.ndarray, code: int, count: int) -> bool:
+def _is_spike(values: np.ndarray, code: float, count: int) -> bool:
     near = values[(values > code - 1.5) & (values < code + 1.5)]
     _, repeats = np.unique(near[near != code], return_counts=True)
     return bool(count > 3 * repeats.max(initial=0))
 
 
-def _lies_apart(code: int, values: np.ndarray, variables: int) -> bool:
+def _lies_apart(code: float, values: np.ndarray, variables: int) -> bool:
     rest = values[np.isfinite(values) & (values != code)]
     if not len(rest):
         return code < 0
@@ -250,7 +250,7 @@ def _lies_apart(code: int, values: np.ndarray, variables: int) -> bool:
     return not may_be_counts and len(rest) >= ENOUGH and bool(5 * rest.max() < code)
 
 
-def _recurs_amid(code: int, values: np.ndarray) -> bool:
+def _recurs_amid(code: float, values: np.ndarray) -> bool:
     """As the least value, it may be a floor, such as the logarithm of a pseudocount."""
     rest = values[np.isfinite(values) & (values != code)]
     continuous = len(np.unique(rest)) > 0.8 * len(rest) and not _whole(rest)
