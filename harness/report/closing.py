@@ -83,10 +83,10 @@ def _print_leaderboard(comparison: Comparison, full: bool) -> None:
     place = "has no rank" if pd.isna(ranks[focus]) else f"ranks {ranks[focus]:.0f} of {len(ranks)}"
     verdict = f"{focus} {place} by {metric}."
     for rival in comparison.rivals[:1].itertuples():
-        verdict += (
-            f" Against {rival.rival}: {rival.difference:+.3f} (95% interval {rival.low:+.3f} to "
-            f"{rival.high:+.3f}); cells won {rival.won}, tied {rival.tied}, lost {rival.lost}."
-        )
+        verdict += f" Against {rival.rival}: {rival.difference:+.3f}"
+        if not pd.isna(rival.low):  # one data set a cell gives no interval
+            verdict += f" (95% interval {rival.low:+.3f} to {rival.high:+.3f})"
+        verdict += f"; cells won {rival.won}, tied {rival.tied}, lost {rival.lost}."
     print(f"\n{verdict}")
 
 
