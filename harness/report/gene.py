@@ -17,9 +17,8 @@ from harness.stats.correlation import standardised
 from harness.stats.imputation import mean_filled
 
 MOST_EDGES = 4
-SHADES = np.array(
-    [COLOURS[name] for name in ("blue", "orange", "green", "grey")]
-)  # 0, 1, 2, unknown
+# For the genotypes 0, 1 and 2, and an unknown one.
+SHADES = np.array([COLOURS[name] for name in ("blue", "orange", "green", "grey")])
 EVIDENCE = (
     "Each row is one edge, strongest first, with expression as the method saw it. The first two "
     "panels show the regulator and the target by the genotype at the regulator's best cis variant; "
@@ -46,12 +45,13 @@ def add_gene(
 
     samples = locate(data.sample_names, given.sample_names, "sample")
     strongest, columns = edges[own][:MOST_EDGES], 3 if given.variant_names else 1
+    cis = _cis_variants({*strongest["source"]}, network, given, window)
     figure, axes = new_figure(len(strongest), columns, (2.5, 1.9))
     for panels, edge in zip(axes, strongest.itertuples()):
         pair = edge.source, edge.target
         levels = data.phenotypes.T[locate(pair, data.phenotype_names, "gene")]
         calls = np.full(data.n, np.nan)
-        if candidates := _cis_variants(edge.source, network, given, window):
+        if candidates := cis[edge.source]:
             rows = values_of(given, locate(candidates, given.names, "variant"))[:, samples]
             fits = standardised(mean_filled(rows)) @ standardised(mean_filled(levels))[0]
             best = abs(fits).argmax()
@@ -70,19 +70,18 @@ def add_gene(
     page.figure(figure, f"evidence_{gene}", caption)
 
 
-def _cis_variants(gene: str, network: Network, given: Dataset, window: int) -> tuple[str, ...]:
-    """Its instruments, or those near it, or else the variants that the network joins to it."""
+def _cis_variants(
+    genes: set[str], network: Network, given: Dataset, window: int
+) -> dict[str, tuple[str, ...]]:
+    """Each one's instruments, or the variants near it, or those that the network joins to it."""
     if given.positions and has_loci(given):
-        return pick(
-            given.variant_names,
-            given.positions.cis(given.phenotype_names, given.variant_names, window)[
-                given.phenotype_names.index(gene)
-            ],
-        )
+        windows = given.positions.cis(given.phenotype_names, given.variant_names, window)
+        near = dict(zip(given.phenotype_names, windows))
+        return {gene: pick(given.variant_names, near[gene]) for gene in genes}
     if given.instruments:
-        return given.instruments.get(gene, ())
-    edges = network.edges
-    return tuple(edges["source"][(edges["kind"] == "variant") & (edges["target"] == gene)])
+        return {gene: given.instruments.get(gene, ()) for gene in genes}
+    edges = network.edges.query("kind == 'variant'")
+    return {gene: tuple(edges["source"][edges["target"] == gene]) for gene in genes}
 
 
 def _by_genotype(panel: Axes, calls: np.ndarray, values: np.ndarray) -> None:
