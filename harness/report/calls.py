@@ -4,20 +4,18 @@ from __future__ import annotations
 
 import shlex
 from collections.abc import Iterator
-from typing import Any
 
 import pandas as pd
 from matplotlib.colors import to_rgba
 
 from harness.report.examples import example_cells
-from harness.report.graph import Stroke, draw_graph
-from harness.report.layout import MOST_LAYERED, Layout, lay_out
+from harness.report.graph import Picture, Stroke, draw_graphs
+from harness.report.layout import MOST_LAYERED, lay_out
 from harness.report.page import Page
-from harness.report.style import COLOURS, add_legend, new_panels
+from harness.report.style import COLOURS
 from harness.results.folder import Results
 
 RAREST = 0.05
-MOST_COLUMNS, PAGE_INCHES = 5, 11.0
 MOST_LABELS, MOST_METHODS = 12, 14
 KINDS = {"true edge": "blue", "wrong or missing direction": "orange", "false edge": "wine"}
 
@@ -38,12 +36,12 @@ def add_edge_calls(page: Page, results: Results) -> None:
             Stroke(a, b, (b, a) not in true) for a, b in sorted(true) if (b, a) not in true or a < b
         ]
         layout = lay_out(nodes["source"], truth, list(nodes["source"][nodes["kind"] == "variant"]))
-        panels = {"Truth": truth} | {
-            method: _thinly_labelled(
-                list(_strokes(edges[edges["unit"] == unit], true, scored[unit]))
-            )
-            for unit, method in zip(units["unit"][:MOST_METHODS], units["method"])
-        }
+        pictures = [Picture(layout, truth, "Truth")]
+        for unit, method in zip(units["unit"][:MOST_METHODS], units["method"]):
+            strokes = [*_strokes(edges[edges["unit"] == unit], true, scored[unit])]
+            if len(strokes) > MOST_LABELS:  # labels would hide the graph; the widths remain
+                strokes = [stroke._replace(label="") for stroke in strokes]
+            pictures.append(Picture(layout, strokes, method))
         if not headed:
             page.heading("Edges")
         name, _, settings = title.partition("\n")
@@ -57,7 +55,8 @@ def add_edge_calls(page: Page, results: Results) -> None:
             caption += f" The picture shows the first {MOST_METHODS} of {len(units)} methods."
         data = edges.loc[edges["unit"].isin(units["unit"]), "method":].drop(columns="unit")
         command = shlex.join(["mendelbench", "report", str(results.folder)])
-        page.figure(_figure(layout, panels), f"edges_{name}", caption, data, command)
+        legend = {kind: {"color": COLOURS[colour]} for kind, colour in KINDS.items()}
+        page.figure(draw_graphs(pictures, legend), f"edges_{name}", caption, data, command)
         headed = True
 
 
@@ -78,21 +77,3 @@ def _strokes(calls: pd.DataFrame, true: set[tuple[str, str]], replicates: int) -
             yield Stroke(
                 a, b, directed, 0.5 + 1.8 * joined, colour, f"{ways[usual] / replicates:.0%}"
             )
-
-
-def _thinly_labelled(strokes: list[Stroke]) -> list[Stroke]:
-    """Labels on a crowded graph would hide it; the widths remain."""
-    return strokes if len(strokes) <= MOST_LABELS else [s._replace(label="") for s in strokes]
-
-
-def _figure(layout: Layout, panels: dict[str, list[Stroke]]) -> Any:
-    width, height = layout.inches
-    columns = min(len(panels), MOST_COLUMNS, max(2, int(PAGE_INCHES / (0.6 * width))))
-    shrink = min(1, PAGE_INCHES / columns / width)
-    size = max(width * shrink, 1.9), height * shrink + 0.15
-    figure, grid = new_panels(len(panels), columns, size)
-    for axes, (title, strokes) in zip(grid, panels.items()):
-        draw_graph(axes, layout, strokes)
-        axes.set_title(title)
-    add_legend(figure, {kind: {"color": COLOURS[colour]} for kind, colour in KINDS.items()})
-    return figure

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from textwrap import fill
+
 import numpy as np
 from matplotlib.axes import Axes
 
@@ -66,7 +68,7 @@ def add_gene(
         panels[-1].scatter(*levels, 8, _shades(calls), alpha=0.6, linewidths=0, rasterized=True)
         title = f"{label(pair[0])} {'→' if edge.directed else '—'} {label(pair[1])}"
         title += "" if candidates else " (no cis variant)"
-        panels[-1].set(xlabel=label(pair[0]), ylabel=label(pair[1]), title=title)
+        panels[-1].set(xlabel=label(pair[0]), ylabel=label(pair[1]), title=fill(title, 26))
     caption = EVIDENCE if given.variant_names else "The two genes of each edge, strongest first."
     page.figure(figure, f"evidence_{gene}", caption)
 

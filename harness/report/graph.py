@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import cycle
 from typing import Any, NamedTuple
 
+import matplotlib as mpl
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection, PolyCollection
@@ -17,14 +18,19 @@ from matplotlib.patheffects import withStroke
 from harness.model import Network
 from harness.report.layout import MOST_LAYERED, Layout, around_a_centre, label, lay_out
 from harness.report.routes import route
-from harness.report.style import COLOURS, add_legend, house_style, new_figure
+from harness.report.style import COLOURS, StyledFigure, Styles, add_legend, house_style
 
 MOST_NODES, MOST_EDGES = 800, 3000  # past these, only the best edges are drawn
 MOST_LABELS = 60
+PAGE_INCHES, LARGEST_INCHES = 12, 10  # of a row of pictures, and of one
+SMALLEST = 0.6  # of its usual size, to which a picture shrinks so that a row holds more
 INK, GENE, VARIANT = "#444444", "#DCEBF5", "#FBE6BE"
 CLUSTER_COLOURS = [code for name, code in COLOURS.items() if name not in ("grey", "black")]
 TURN = np.linspace(0, 2 * np.pi, 32, endpoint=False)
 ROUND = np.column_stack([np.cos(TURN), np.sin(TURN)])
+SIDES = np.array([[0, 1], [0, -1], [1, 0], [-1, 0]])  # of a node, best first
+ALONG = np.array([0.5, 0.4, 0.6, 0.3, 0.7, 0.2, 0.8])  # an edge, where its label may go
+PLATE = np.array([0.18, 0.07])  # half the size of that label
 SQUARE = 0.9 * np.array([[1, 1], [-1, 1], [-1, -1], [1, -1]])
 
 
@@ -37,6 +43,15 @@ class Stroke(NamedTuple):
     width: float = 1.2  # points
     colour: Any = INK
     label: str = ""
+
+
+class Picture(NamedTuple):
+    """One panel of `draw_graphs`. `fills` colours nodes by name."""
+
+    layout: Layout
+    strokes: Sequence[Stroke]
+    title: str = ""
+    fills: Mapping[str, Any] = {}
 
 
 @house_style()
@@ -73,13 +88,8 @@ def draw_network(
             tint = to_rgba(fills[source], 1.4 * opacity) if inner else to_rgba(INK, opacity / 2)
             strokes[at] = Stroke(source, target, directed, 0.6, tint)
 
-    width, height = layout.inches
-    figure, axes = new_figure(panel=(max(width, 4 if note or legend else 2), height))
-    draw_graph(axes[0, 0], layout, strokes, fills)
-    axes[0, 0].set_title("\n".join(filter(None, (title, note))))
-    if legend:
-        add_legend(figure, legend)
-    return figure
+    title = "\n".join(filter(None, (title, note)))
+    return draw_graphs([Picture(layout, strokes, title, fills)], legend)
 
 
 @house_style()
@@ -89,31 +99,47 @@ def draw_neighbourhood(network: Network, gene: str) -> Figure:
     strokes = [s if gene in s[:2] else s._replace(colour=faint) for s in strokes_of(network)[0]]
     ring = [name for name in dict.fromkeys(name for s in strokes for name in s[:2]) if name != gene]
     layout = around_a_centre(gene, ring, network.names[: network.variants])
-    figure, axes = new_figure(panel=layout.inches)
-    draw_graph(axes[0, 0], layout, strokes, {gene: COLOURS["sky"]})
+    return draw_graphs([Picture(layout, strokes, fills={gene: COLOURS["sky"]})])
+
+
+def draw_graphs(pictures: Sequence[Picture], legend: Styles | None = None) -> Figure:
+    """All at one scale, in rows. They are placed here, since a layout engine would take seconds."""
+    em = mpl.rcParams["font.size"] / 72  # inches
+    extents = np.array([np.ptp(picture.layout.bounds, axis=0) for picture in pictures])
+    titles = [picture.title.splitlines() for picture in pictures]
+    narrowest = em * (2 + 0.6 * max((len(line) for lines in titles for line in lines), default=0))
+    width, height = extents.max(axis=0)
+    usual = min(0.3 if pictures[0].layout.clusters else 0.75, LARGEST_INCHES / extents.max())
+    fitting = int(PAGE_INCHES / max(SMALLEST * usual * width, narrowest))
+    columns = min(len(pictures), max(2, fitting))
+    rows, scale = -(-len(pictures) // columns), min(usual, PAGE_INCHES / columns / width)
+    across = max(scale * width, narrowest, 5 / columns if legend else 0)
+    down = scale * height + em * (1.5 + 1.3 * max(map(len, titles)))
+    size = across * columns, down * rows + (2 * em if legend else 0)
+    figure = StyledFigure(figsize=size, layout="none")
+    if legend:
+        add_legend(figure, legend)
+    for place, (picture, inches) in enumerate(zip(pictures, scale * extents)):
+        top = down * (rows - 1 - place // columns) + scale * height + em / 2
+        corner = across * (place % columns + 0.5) - inches[0] / 2, top - inches[1]
+        box = np.array([corner, inches]) / figure.get_size_inches()
+        _draw(figure.add_axes(tuple(box.flat)), picture, 72 * scale)
     return figure
 
 
-def draw_graph(
-    axes: Axes,
-    layout: Layout,
-    edges: Iterable[Sequence[Any]],
-    fills: Mapping[str, Any] | None = None,
-) -> None:
-    """Each edge holds the first fields of a `Stroke`. `fills` colours nodes by name."""
+def _draw(axes: Axes, picture: Picture, unit: float) -> None:
+    """`unit` is the layout's, in points."""
+    layout, strokes, title, fills = picture
     low, high = layout.bounds
-    axes.set(xlim=(low[0], high[0]), ylim=(low[1], high[1]), aspect="equal")
+    axes.set(xlim=(low[0], high[0]), ylim=(low[1], high[1]), aspect="equal", title=title)
     axes.set_axis_off()
-    box = np.multiply(axes.get_position(original=True).size, axes.figure.bbox.size)
-    unit = 72 / axes.figure.dpi * (box / (high - low)).min()  # in points, before the final layout
-
-    _draw_edges(axes, layout, [Stroke(*edge) for edge in edges], unit)
+    _draw_edges(axes, layout, strokes, unit)
     variants = [name in layout.variants for name in layout.names]
     shapes = zip(layout.points, layout.radii, variants)
     usual = (VARIANT if variant else GENE for variant in variants)
     nodes = PolyCollection(
         [point + radii * (SQUARE if variant else ROUND) for point, radii, variant in shapes],
-        facecolors=[(fills or {}).get(*pair) for pair in zip(layout.names, usual)],
+        facecolors=[fills.get(*pair) for pair in zip(layout.names, usual)],
         edgecolors="white" if layout.clusters else INK,
         linewidths=0.5 if layout.clusters else 0.8,
         zorder=3 if layout.clusters else 0,  # an edge that finds no way round stays in sight
@@ -123,9 +149,7 @@ def draw_graph(
         _label_hubs(axes, layout, unit)
     else:
         for name, (x, y) in zip(layout.names, layout.points):
-            axes.text(
-                x, y, label(name), size=min(10, 0.18 * unit), ha="center", va="center_baseline"
-            )
+            axes.text(x, y, label(name), size=0.16 * unit, ha="center", va="center_baseline")
 
 
 def strokes_of(network: Network) -> tuple[list[Stroke], str]:
@@ -155,14 +179,14 @@ def strokes_of(network: Network) -> tuple[list[Stroke], str]:
     return strokes, note if strokes else "No edges"
 
 
-def _draw_edges(axes: Axes, layout: Layout, strokes: list[Stroke], unit: float) -> None:
+def _draw_edges(axes: Axes, layout: Layout, strokes: Sequence[Stroke], unit: float) -> None:
     index = {name: node for node, name in enumerate(layout.names)}
     pairs = {stroke[:2] for stroke in strokes}
-    lines, heads = [], []
+    lines, heads, taken = [], [], np.empty((0, 2))
     for source, target, directed, width, _, text in strokes:
         curve = route(layout, index[source], index[target], (target, source) in pairs)
         if directed:
-            length = (2 + 1.6 * width if layout.clusters else 4.5 + 1.6 * width) / unit
+            length = ((2.5 if layout.clusters else 5.5) + 1.8 * width) / unit
             tip = curve[-1]
             curve = curve[: max(1, (np.hypot(*(curve - tip).T) > length).sum())]
             along = (tip - curve[-1]) * length / max(np.hypot(*(tip - curve[-1])), 1e-9)
@@ -172,8 +196,10 @@ def _draw_edges(axes: Axes, layout: Layout, strokes: list[Stroke], unit: float) 
         lines.append(curve)
         if text:
             plate = {"facecolor": "white", "edgecolor": "none", "pad": 0.6, "alpha": 0.9}
-            x, y = curve[len(curve) // 2]
-            axes.text(x, y, text, size=min(8, 0.15 * unit), ha="center", va="center", bbox=plate)
+            spots = curve[(ALONG * len(curve)).astype(int)]
+            x, y = spots[_covered(spots, PLATE, taken, PLATE).argmin()]
+            taken = np.vstack([taken, [x, y]])
+            axes.text(x, y, text, size=0.12 * unit, ha="center", va="center", bbox=plate)
     colours, widths = [s.colour for s in strokes], [s.width for s in strokes]
     axes.add_collection(LineCollection(lines, colors=colours, linewidths=widths), autolim=False)
     tints = [stroke.colour for stroke in strokes if stroke.directed]
@@ -181,20 +207,32 @@ def _draw_edges(axes: Axes, layout: Layout, strokes: list[Stroke], unit: float) 
 
 
 def _label_hubs(axes: Axes, layout: Layout, unit: float) -> None:
-    """Name each cluster's largest node, and then the largest others that fit without touching."""
+    """Name each cluster's largest node, and then the largest others that fit without touching.
+
+    A name goes on the side of its node where it covers the least of the other nodes.
+    """
     size, halo = 7, [withStroke(linewidth=2, foreground="white")]
-    placed = np.empty((0, 3))  # x, y and half the width
+    centres, halves = np.empty((0, 2)), np.empty((0, 2))  # of the names so far
     most = MOST_LABELS if len(layout.names) > 2 * MOST_LABELS else len(layout.names)
     ranked = np.argsort(-layout.radii[:, 0], kind="stable").tolist()
     home = {name: at for at, cluster in enumerate(layout.clusters) for name in cluster}
     hubs = {home.get(layout.names[node]): node for node in reversed(ranked)}.values()
     for node in sorted(ranked, key=lambda node: node not in hubs):
         text = label(layout.names[node])
-        x, y = layout.points[node, 0], layout.points[node, 1] + layout.radii[node, 1]
-        half = 0.35 * size * len(text) / unit
-        beside = abs(placed[:, 0] - x) < placed[:, 2] + half
-        if not (beside & (abs(placed[:, 1] - y) < 1.2 * size / unit)).any():
-            axes.text(x, y, text, size=size, ha="center", va="bottom", path_effects=halo)
-            placed = np.vstack([placed, [x, y, half]])
-            if len(placed) == most:
+        half = np.array([0.35 * len(text), 0.6]) * size / unit
+        spots = layout.points[node] + SIDES * (layout.radii[node] + half)
+        inside = (spots == spots.clip(layout.bounds[0] + half, layout.bounds[1] - half)).all(axis=1)
+        if len(spots := spots[inside & (_covered(spots, half, centres, halves) == 0)]):
+            x, y = spots[_covered(spots, half, layout.points, layout.radii).argmin()]
+            axes.text(x, y, text, size=size, ha="center", va="center", path_effects=halo)
+            centres, halves = np.vstack([centres, [x, y]]), np.vstack([halves, half])
+            if len(centres) == most:
                 return
+
+
+def _covered(
+    spots: np.ndarray, half: np.ndarray, centres: np.ndarray, halves: np.ndarray
+) -> np.ndarray:
+    """How much of these boxes a name would cover at each spot. Sizes are from centre to edge."""
+    overlaps = np.clip(half + halves - abs(spots[:, None] - centres), 0, 2 * halves)
+    return overlaps.prod(axis=2).sum(axis=1).round(6)

@@ -15,15 +15,15 @@ from harness.plugins.sources import BuiltIn
 from harness.plugins.task import metrics_of
 from harness.report.diagnostics import add_data_check
 from harness.report.gene import add_gene
-from harness.report.graph import draw_network
+from harness.report.graph import Picture, draw_graphs, draw_network, strokes_of
+from harness.report.layout import in_a_ring
 from harness.report.page import Page
 from harness.report.references import add_references
-from harness.report.sets import MOST_NODES, draw_sets
 from harness.report.style import house_style
 from harness.report.terminal import split_by_kind
 from harness.text import counted
 
-MOST_SETS_DRAWN = 100
+MOST_SETS_DRAWN, MOST_IN_A_RING = 100, 8
 SIGNIFICANT = 0.05
 KEY = (
     "The inferred network. A square is a variant. A line without an arrow is an edge whose "
@@ -110,10 +110,13 @@ def _add_sets(page: Page, result: SetResults) -> None:
     drawn, caption = dict([*result.networks.items()][:MOST_SETS_DRAWN]), KEY
     if len(drawn) < len(result.networks):
         caption += f" The picture shows the first {MOST_SETS_DRAWN} sets."
-    if all(len(network.names) <= MOST_NODES for network in drawn.values()):
-        page.figure(draw_sets(drawn.values()), "network", caption)
+    if all(len(network.names) <= MOST_IN_A_RING for network in drawn.values()):
+        rings = [in_a_ring(own.names, own.names[: own.variants]) for own in drawn.values()]
+        strokes = [strokes_of(network)[0] for network in drawn.values()]
+        figure = draw_graphs([*map(Picture, rings, strokes)])
     else:
-        page.figure(draw_network(SetResults(drawn, result.status).merged()), "network", caption)
+        figure = draw_network(SetResults(drawn, result.status).merged())
+    page.figure(figure, "network", caption)
 
 
 def _add_clusters(page: Page, analysis: Analysis) -> None:

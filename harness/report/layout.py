@@ -14,6 +14,7 @@ from harness.graphs.clusters import louvain
 
 MOST_LAYERED = 45  # nodes
 LONGEST_LABEL = 18
+SHORT_LABEL, ROOM = 6, 27  # clusters with longer labels spread out, up to this many units
 LETTER = 0.105  # a label's width per character, where a labelled node is 0.44 high
 ROW = 1.1
 GOLDEN_ANGLE = np.pi * (3 - np.sqrt(5))
@@ -33,16 +34,9 @@ class Layout:
     def bounds(self) -> tuple[np.ndarray, np.ndarray]:
         if not self.names:
             return np.zeros(2), np.ones(2)
-        margin = self.radii + (1.0 if self.clusters else np.array([0.6, 0.2]))
+        longest = max(len(label(name)) for name in self.names)  # beside a node of a cluster
+        margin = self.radii + np.array([max(1, longest / 6), 1] if self.clusters else [0.6, 0.2])
         return (self.points - margin).min(axis=0), (self.points + margin).max(axis=0)
-
-    @property
-    def inches(self) -> tuple[float, float]:
-        """A panel that suits it."""
-        low, high = self.bounds
-        scale = min(0.3 if self.clusters else 0.75, 10 / (high - low).max())
-        width, height = (high - low) * scale
-        return width, height
 
 
 def lay_out(
@@ -77,6 +71,8 @@ def lay_out(
     degrees = np.array([graph.degree[node] for node in graph])
     sizes = 0.17 + 0.25 * np.sqrt(degrees / max(degrees.max(), 10))
     points, radii = _in_discs(graph, list(groups.values())), np.column_stack([sizes, sizes])
+    wish = np.mean([len(label(name)) for name in names]) / SHORT_LABEL
+    points *= max(1, min(wish, ROOM / np.ptp(points, axis=0).max()))
     return Layout(names, points, radii, frozenset(variants), clusters or [()])
 
 
@@ -84,9 +80,18 @@ def around_a_centre(centre: str, ring: Sequence[str], variants: Collection[str])
     names = (centre, *ring)
     radii = _labelled(names)
     turns = 2 * np.pi * np.arange(len(ring)) / max(len(ring), 1)
-    radius = max(1.7, 1.05 * radii[:, 0].sum() / np.pi)
+    radius = max(1.25 + radii[0, 0] + radii[:, 0].max(), 1.05 * radii[:, 0].sum() / np.pi)
     points = np.vstack([[0, 0], radius * np.column_stack([np.cos(turns), 0.7 * np.sin(turns)])])
     return Layout(names, points, radii, frozenset(variants))
+
+
+def in_a_ring(names: Sequence[str], variants: Collection[str]) -> Layout:
+    """From the first name, at the top. No edge then passes behind a node."""
+    radii, count = _labelled(names), len(names)
+    turns = 2 * np.pi * np.arange(count) / count
+    half = (radii[:, 0].max() + 0.65) / np.sin(np.pi / 3 if count <= 4 else np.pi / count)
+    points = np.column_stack([-half * np.sin(turns), 0.28 * count * np.cos(turns)])
+    return Layout(tuple(names), points, radii, frozenset(variants))
 
 
 def _labelled(names: Sequence[str]) -> np.ndarray:

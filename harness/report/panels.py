@@ -114,7 +114,8 @@ class Panels:
         elif not self.heat:
             axes.set(**{f"{which}lim": (low - 0.04 * (high - low), high + 0.04 * (high - low))})
             few = self.sideways and self.width < 16
-            axes.locator_params(which, nbins=3 if few else 5, steps=[1, 2, 2.5, 5, 10])
+            ticks: Any = {"steps": [1, 2, 2.5, 5, 10], "integer": (rows["y"] % 1 == 0).all()}
+            axes.locator_params(which, nbins=3 if few else 5, **ticks)
 
     def _mark_levels(self, axes: Axes, levels: list[Any]) -> None:
         """Ticks at the values that x takes, wherever they can be read."""

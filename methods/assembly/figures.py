@@ -7,10 +7,11 @@ from typing import Any
 import pandas as pd
 
 from harness.model import Dataset, Network
-from harness.report.graph import MOST_EDGES, Stroke, draw_graph
+from harness.report.chart import Chart
+from harness.report.graph import MOST_EDGES, Picture, Stroke, draw_graphs
 from harness.report.layout import label, lay_out
 from harness.report.page import Page
-from harness.report.style import COLOURS, add_legend, new_figure, new_panels
+from harness.report.style import COLOURS
 
 MODULES_DRAWN, EQTLS_DRAWN, GENES_DRAWN, LARGEST_DRAWN = 4, 8, 25, 30
 CHANGES_DRAWN = 22  # so that they are drawn in layers, with every name
@@ -38,21 +39,20 @@ def _add_modules(
     modules = members.groupby("module", sort=False).agg(p=("p", "first"), genes=("gene", list))
     modules = modules.sort_values("p", kind="stable")
     page.heading("Modules")
-    drawn = modules.loc[_distinct(modules["genes"])]
-    if len(drawn):
-        figure, axes = new_panels(len(drawn), min(len(drawn), 2), (4.6, 4.6))
-        for panel, (name, p, genes) in zip(axes, drawn.itertuples()):
-            own = eqtls[eqtls["module"] == name].sort_values("p")[:EQTLS_DRAWN]
-            inside = edges[edges["source"].isin(genes) & edges["target"].isin(genes)]
-            strokes = list(map(Stroke, inside["source"], inside["target"]))
-            for variant, near in zip(own["variant"], own["near"]):
-                cis = [gene for gene in genes if f";{gene};" in f";{near};"]
-                strokes += [Stroke(variant, gene, colour=COLOURS["orange"]) for gene in cis]
-            variants = list(own["variant"])
-            draw_graph(panel, lay_out(variants + genes, strokes, variants), strokes)
-            panel.set_title(label(name) + ("" if pd.isna(p) else f", p = {p:.2g}"))
+    pictures = []
+    for name, p, genes in modules.loc[_distinct(modules["genes"])].itertuples():
+        own = eqtls[eqtls["module"] == name].sort_values("p")[:EQTLS_DRAWN]
+        inside = edges[edges["source"].isin(genes) & edges["target"].isin(genes)]
+        strokes = list(map(Stroke, inside["source"], inside["target"]))
+        for variant, near in zip(own["variant"], own["near"]):
+            cis = [gene for gene in genes if f";{gene};" in f";{near};"]
+            strokes += [Stroke(variant, gene, colour=COLOURS["orange"]) for gene in cis]
+        variants, title = list(own["variant"]), "" if pd.isna(p) else f", p = {p:.2g}"
+        layout = lay_out(variants + genes, strokes, variants)
+        pictures.append(Picture(layout, strokes, label(name) + title))
+    if pictures:
         page.figure(
-            figure,
+            draw_graphs(pictures),
             "modules",
             "The top-ranked modules and their edges, leaving out modules that overlap much with a "
             "better one. Squares are a module's strongest eQTLs; each points to the genes that it "
@@ -79,17 +79,12 @@ def _distinct(modules: pd.Series) -> list[str]:
 
 def _add_ranking(page: Page, ranking: pd.DataFrame) -> None:
     page.heading("Gene ranking")
-    top = ranking[:GENES_DRAWN]
-    figure, axes = new_figure(1, 2, (2.8, 0.16 * len(top) + 0.3), sharey=True)
-    (left, right), rows = axes[0], range(len(top))
-    left.plot(top["mean_position"], rows, "o")
-    left.set_yticks(rows, list(map(label, top["gene"])))
-    left.set(xlabel=f"Mean position among {len(ranking):,} genes", ylim=(len(top) - 0.4, -0.6))
-    right.barh(rows, top["targets"])
-    right.set_xlabel("Direct targets")
-    right.locator_params(axis="x", integer=True)
+    labels = {"mean_position": f"Mean position among {len(ranking):,} genes"}
+    labels |= {"targets": "Direct targets", "gene": "Gene"}
+    rows = ranking[:GENES_DRAWN][[*labels]].rename(columns=labels)
+    chart = Chart(rows.melt("Gene", None, "metric", "mean"), x="Gene", hue=None, kind="bar")
     caption = "The most upstream genes by random-field ranking; ranking.csv has them all."
-    page.figure(figure, "ranking", caption)
+    page.chart(chart, "ranking", caption)
 
 
 def _add_groups(page: Page, tables: dict[str, pd.DataFrame]) -> None:
@@ -108,9 +103,7 @@ def _add_groups(page: Page, tables: dict[str, pd.DataFrame]) -> None:
             for source, target, kind in zip(top["source"], top["target"], top["difference"])
         ]
         layout = lay_out(dict.fromkeys(name for stroke in strokes for name in stroke[:2]), strokes)
-        figure, axes = new_figure(panel=(max(layout.inches[0], 5), layout.inches[1]))
-        draw_graph(axes[0, 0], layout, strokes)
-        add_legend(figure, styles)
+        figure = draw_graphs([Picture(layout, strokes)], styles)
         page.figure(figure, "differences", f"The {len(top)} edges whose support differs most.")
     page.table(changes, None, f"{len(changes):,} differences, as in differences.csv.", folded=True)
 
@@ -121,14 +114,13 @@ def _add_group_networks(page: Page, cases: pd.DataFrame, controls: pd.DataFrame)
     if not (both := drawn[0] + drawn[1]):
         return
     layout = lay_out(dict.fromkeys(name for arc in both for name in arc), both)
-    fills = dict.fromkeys(layout.names, COLOURS["grey"]) if layout.clusters else None
-    figure, axes = new_figure(1, 2, (5, min(5 * layout.inches[1] / layout.inches[0], 7)))
-    for panel, title, own, every, other, colour in zip(
-        axes[0], ("Cases", "Controls"), drawn, arcs, map(set, arcs[::-1]), CHANGES.values()
+    fills, pictures = dict.fromkeys(layout.names, COLOURS["grey"]) if layout.clusters else {}, []
+    for group, own, every, other, colour in zip(
+        ("Cases", "Controls"), drawn, arcs, map(set, arcs[::-1]), CHANGES.values()
     ):
         tints = [COLOURS["grey" if arc in other else colour] for arc in own]
         strokes = [Stroke(a, b, True, 0.7, tint) for (a, b), tint in zip(own, tints)]
-        draw_graph(panel, layout, strokes, fills)
         best = f"the best {len(own):,} of " if len(own) < len(every) else ""
-        panel.set_title(f"{title}: {best}{len(every):,} edges")
-    page.figure(figure, "groups", "Each group's network. Edges that both have are grey.")
+        pictures.append(Picture(layout, strokes, f"{group}: {best}{len(every):,} edges", fills))
+    caption = "Each group's network. Edges that both have are grey."
+    page.figure(draw_graphs(pictures), "groups", caption)

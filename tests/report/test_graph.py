@@ -87,3 +87,27 @@ def test_edges_go_round_wide_nodes_or_else_over_them(count, prefix):
     assert crossing and not any(crossing)
     edges, heads, shapes = (collection.zorder for collection in figure.axes[0].collections)
     assert min(edges, heads) > shapes
+
+
+def ensembl(marks):
+    return harness.Network(tuple(f"ENSG{number:011}" for number in range(len(marks))), marks)
+
+
+def boxes(figure):
+    """Those of the nodes and of the texts, in pixels."""
+    nodes, axes = parts(figure)[2], figure.axes[0]
+    figure.draw_without_rendering()
+    texts = [text.get_window_extent() for text in axes.texts]
+    return [node.get_extents(axes.transData) for node in nodes], texts
+
+
+def test_long_names_cover_no_node_of_a_clustered_network():
+    nodes, texts = boxes(ensembl(np.kron(np.eye(30), [[0, 1], [0, 0]]) > 0).plot())
+    assert len(texts) == 60 and not any(text.count_overlaps(nodes) for text in texts)
+
+
+def test_long_names_fit_their_nodes_and_leave_room_for_the_edges_of_a_neighbourhood():
+    network = ensembl(np.triu(np.ones((3, 3), bool), 1))
+    nodes, texts = boxes(harness.draw_neighbourhood(network, network.names[0]))
+    assert all(text.width < node.width for node, text in zip(nodes, texts, strict=True))
+    assert [node.padded(node.height).count_overlaps(nodes) for node in nodes] == [1, 1, 1]
