@@ -10,9 +10,9 @@ import pandas as pd
 from harness.report.chart import Chart
 from harness.report.page import Page
 from harness.report.references import add_references, used_by
-from harness.report.text import cell
+from harness.report.text import print_frame
 from harness.results.advice import COLUMNS, LEAST_REPLICATION, MOST_FALSE, Advice
-from harness.terminal import print_table, say, warn
+from harness.terminal import say, warn
 
 LIMITS = (
     "A twin is a simulated copy of your data. It keeps your genotypes, cis effects, main hidden "
@@ -24,9 +24,8 @@ LIMITS = (
 def print_advice(advice: Advice) -> None:
     for note in advice.notes:
         say(note)
-    table = _rounded(advice.table).drop(columns=["aupr_se", "problem"])
     say()
-    print_table(list(table), ([*map(cell, row)] for row in table.itertuples(index=False)), 1)
+    print_frame(_rounded(advice.table).drop(columns=["aupr_se", "problem"]), 1)
     for row in advice.table.dropna(subset="problem").itertuples():
         warn(f"Some runs of {row.method} failed or were skipped: {row.problem}")
     say(f"\n{textwrap.fill(advice.recommendation, 100)}")

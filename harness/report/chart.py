@@ -123,6 +123,7 @@ class Chart:
 
     def draw(self, width: float | None = None, style: str | Path | None = None) -> Figure:
         """`width` is in millimetres, and `style` is a matplotlib style or a file that holds one."""
+        from harness.report.marks import each_is_one_point
         from harness.report.panels import Panels
 
         if self.table.empty:
@@ -134,13 +135,14 @@ class Chart:
             raise InputError(f"That makes {count:,} panels; the limit is {MOST_PANELS}.")
         kind = "point" if self.kind == "line" and not self._numeric(self.x) else self.kind
         with house_style(style, in_print=width is not None):
-            styles = line_styles(self._colours())
+            styles = line_styles(self._colours(rows))
             if kind in ("bar", "box"):
                 styles = in_shades(styles)
             elif kind in ("point", "scatter"):
                 styles = {hue: own | {"linestyle": "none"} for hue, own in styles.items()}
             figure = Panels(rows, kind, styles, self.free, width and width / MM).figure
-            if kind not in ("heatmap", "scatter") and self.hue not in (None, self.x, self.col):
+            named = kind == "heatmap" or (kind == "scatter" and each_is_one_point(rows))
+            if not named and self.hue not in (None, self.x, self.col):
                 add_legend(figure, styles, rows["legend"][0] or None)
         return figure
 
@@ -180,9 +182,13 @@ class Chart:
             rows[way] = np.unique(metrics * len(rows) + rows[way], return_inverse=True)[1]
         return rows
 
-    def _colours(self) -> dict[str, str]:
-        order = self.table.sort_values(self.hue).index if self._numeric(self.hue) else slice(None)
-        hues = self._texts(self.hue)[order]
+    def _colours(self, rows: pd.DataFrame) -> dict[str, str]:
+        """Numbers rise. A legend's names come as at the first place that has the most of them."""
+        order = self.table.sort_values(self.hue).index if self._numeric(self.hue) else rows.index
+        if not self._numeric(self.hue) and self.kind not in ("heatmap", "scatter"):
+            places = rows.groupby(["down", "across", *([] if self.kind == "curve" else ["x"])])
+            order = (-places["hue"].transform("nunique")).sort_values(kind="stable").index
+        hues = rows["hue"][order]
         if "colour" in self.table:
             return dict(zip(hues, self._texts("colour")[order]))
         cycled = dict(zip(hues.unique(), cycle(COLOURS)))

@@ -9,17 +9,16 @@ import pandas as pd
 from harness.plugins.catalog import spec_of
 from harness.plugins.failures import is_machine_fault
 from harness.plugins.options import show
-from harness.report.ranking import ranking_rule, tuning_summary
-from harness.report.text import cell
+from harness.report.ranking import COUNTS, means_and_losses, ranking_rule, tuning_summary, with_time
+from harness.report.text import print_frame
 from harness.results.comparison import Comparison
 from harness.results.folder import Results
 from harness.sweep.execution.chunk import METRIC_FAILED
 from harness.sweep.planning.plan import Plan, Unit
-from harness.terminal import print_table, say, warn
-from harness.text import counted, duration, number, series
+from harness.terminal import say, warn
+from harness.text import counted, duration, series
 
 MOST_ROWS = 40
-COUNTS = ("failed", "skipped")
 VERBS = {"timeout": "timed out", METRIC_FAILED: "results lack a metric of yours"}
 
 
@@ -88,12 +87,8 @@ def _print_leaderboard(comparison: Comparison, full: bool) -> None:
     """The report's, and one line on the method of interest."""
     board, metric, focus = comparison.leaderboard, comparison.metric, comparison.focus
     if full:
-        shown = board.drop(
-            columns=["inputs", "caution", *(c for c in COUNTS if not board[c].any())]
-        )
-        shown = shown.assign(seconds=shown["seconds"].map(duration))
-        rows = (map(cell, row) for row in shown.round(3).itertuples(index=False))
-        print_table(list(shown.rename(columns={"seconds": "time"})), map(list, rows), 2)
+        unused = [count for count in COUNTS if not board[count].any()]
+        print_frame(with_time(board.drop(columns=["inputs", "caution", *unused])).round(3), 2)
     if full or board["caution"].any() or comparison.ranked != comparison.scored:
         say(ranking_rule(comparison))
     for row in board[board["caution"] != ""].itertuples():
@@ -116,24 +111,14 @@ def _print_leaderboard(comparison: Comparison, full: bool) -> None:
 
 def _print_means(results: Results, keys: list[str]) -> None:
     """A row per method and level of these settings, averaged over the others."""
-    shown = results.headline + results.path_metrics
-    metrics = [*shown, "seconds"]
-    table = results.means(*metrics)
-    for count in COUNTS:
-        table[count] = results.means("seconds", value=count)["seconds"]
+    metrics = [*results.headline, *results.path_metrics, "seconds"]
+    table = means_and_losses(results, metrics)
     counts = [count for count in COUNTS if table[count].any()]
     groups = table.groupby([*keys, "method"], sort=False, dropna=False)
     table = groups.agg(dict.fromkeys(metrics, "mean") | dict.fromkeys(counts, "sum")).reset_index()
-    rows = [
-        [
-            *("" if pd.isna(row[key]) else show(row[key]) for key in (*keys, "method")),
-            *(number(round(row[metric], 3)) for metric in shown),
-            duration(row["seconds"]),
-            *(f"{row[count]:,}" for count in counts),
-        ]
-        for row in table.to_dict("records")
-    ]
-    print_table([*keys, "method", *shown, "time", *counts], rows, len(keys) + 1)
+    table[keys] = table[keys].astype(object).map(show, "ignore").fillna("")
+    table[counts] = table[counts].map("{:,}".format)
+    print_frame(with_time(table).round(dict.fromkeys(metrics, 3)), len(keys) + 1)
     if averaged := results.varied[len(keys) :]:
         say(
             f"These values are averaged over {', '.join(averaged)}. summary.csv has each "

@@ -17,10 +17,26 @@ from harness.report.page import Page
 from harness.report.style import COLOURS, new_figure
 from harness.text import counted
 
-MOST_CURVES, MOST_BARS, MOST_LABELS = 6, 20, 12
+MOST_CURVES, MOST_BARS, MOST_LABELS, MOST_UNFOLDED = 6, 20, 12, 12
 WIDTH, HEIGHT = 2000, 500  # a Manhattan plot draws one point in each cell of such a grid
 EFFECT_COLUMNS = ("chromosome", "position", "allele", "other_allele", "odds_ratio")
 RATES = ["false_positive_rate", "true_positive_rate"]
+FIRST = {"label": "first set", "color": COLOURS["blue"], "ms": 6, "marker": "o"}
+OTHER = {"label": "only in other sets", "color": COLOURS["orange"], "ms": 8, "marker": "D"}
+CAPTIONS = {
+    "validation": "Stable variants are those that more than half of the splits select.",
+    "cohort_differences": "How well the markers of the first split tell the two cohorts apart. An "
+    "AUC of 0.5 means not at all.",
+    "known": "Each known variant is tested twice: alone, and conditional on the smallest part of "
+    "the first set of markers that explains its association.",
+    "known_auc": "Held-out AUC in the first split, with a paired test.",
+    "qc": "SNPs removed at each step, on all the samples.",
+    "missingness": "The held-out AUC of a model that sees only which calls are missing. The table "
+    "also counts the SNPs with missing calls, and those whose missingness differs between cases "
+    "and controls (G² test, FDR 0.05).",
+    "missingness_regions": "Whether the SNPs whose missingness differs are concentrated in a "
+    "region (hypergeometric test, without correction for multiple testing).",
+}
 
 Tables = Mapping[str, pd.DataFrame]
 
@@ -31,8 +47,20 @@ def report_markers(page: Page, result: Markers, data: Dataset) -> None:
     extras = {name: result.extras[name] for name in wanted}
     tables = Markers([], extras=extras).tables
     _selection(page, result, data, tables)
-    for section in (_accuracy, _validation, _known, _quality):
-        section(page, tables)
+    if "splits" in tables:
+        _accuracy(page, tables)
+    if "validation" in tables:
+        _validation(page, tables)
+    if "known" in tables:
+        page.heading("Known variants")
+        _add_tables(page, tables, "known", "known_auc")
+    if "qc" in tables:
+        _quality(page, tables)
+
+
+def _add_tables(page: Page, tables: Tables, *names: str) -> None:
+    for name in (name for name in names if name in tables):
+        page.table(tables[name], None, CAPTIONS[name], len(tables[name]) > MOST_UNFOLDED)
 
 
 def _selection(page: Page, result: Markers, data: Dataset, tables: Tables) -> None:
@@ -98,25 +126,9 @@ def manhattan(result: Markers, data: Dataset) -> Figure:
 
     selected = locate(result.selected, result.variants, "marker")
     first = len(result.sets[0]) if result.sets else 0
-    for rows, label, style in (
-        (
-            selected[first:],
-            "only in other sets",
-            {"color": COLOURS["orange"], "ms": 8, "marker": "D"},
-        ),
-        (selected[:first], "first set", {"color": COLOURS["blue"], "ms": 6, "marker": "o"}),
-    ):
+    for rows, style in ((selected[first:], OTHER), (selected[:first], FIRST)):
         if len(rows):
-            axes.plot(
-                places[rows],
-                heights[rows],
-                ls="",
-                mec="white",
-                mew=0.5,
-                label=label,
-                zorder=3,
-                **style,
-            )
+            axes.plot(places[rows], heights[rows], ls="", mec="white", mew=0.5, zorder=3, **style)
     extent = np.array([max(places.max(), 1), top])
     _label_peaks(axes, result.selected, places[selected], heights[selected], extent)
     if first:
@@ -166,8 +178,6 @@ def _label_peaks(
 
 
 def _accuracy(page: Page, tables: Tables) -> None:
-    if "splits" not in tables:
-        return
     page.heading("Accuracy and stability")
     page.text(
         "Each split repeats quality control, selection and tuning on its training samples alone, "
@@ -207,8 +217,6 @@ def _accuracy(page: Page, tables: Tables) -> None:
 
 
 def _validation(page: Page, tables: Tables) -> None:
-    if "validation" not in tables:
-        return
     page.heading("The second cohort")
     rows, points = tables["validation"], tables["validation_roc"]
     model = rows["model"][0]
@@ -225,54 +233,19 @@ def _validation(page: Page, tables: Tables) -> None:
             "cases against held-out controls."
         )
     page.figure(figure, "validation", caption)
-    page.table(rows, None, "Stable variants are those that more than half of the splits select.")
-    if "cohort_differences" in tables:
-        caption = (
-            "How well the markers of the first split tell the two cohorts apart. An AUC of 0.5 "
-            "means not at all."
-        )
-        page.table(tables["cohort_differences"], None, caption)
-
-
-def _known(page: Page, tables: Tables) -> None:
-    if "known" not in tables:
-        return
-    page.heading("Known variants")
-    caption = (
-        "Each known variant is tested twice: alone, and conditional on the smallest part of the "
-        "first set of markers that explains its association."
-    )
-    page.table(tables["known"], None, caption, len(tables["known"]) > 20)
-    if "known_auc" in tables:
-        page.table(
-            tables["known_auc"], None, "Held-out AUC in the first split, with a paired test."
-        )
+    _add_tables(page, tables, "validation", "cohort_differences")
 
 
 def _quality(page: Page, tables: Tables) -> None:
-    if "qc" not in tables:
-        return
     page.heading("Quality control")
-    page.table(tables["qc"], None, "SNPs removed at each step, on all the samples.")
-    if "missingness" in tables:
-        if tables["missingness"]["lower95"][0] > 0.5:
-            page.warning(
-                "Missing calls alone predict the outcome, as when cases and controls are genotyped "
-                "in different batches. No test or model here takes a missing call for a value, but "
-                "the calls that were made may differ between the batches too."
-            )
-        caption = (
-            "The held-out AUC of a model that sees only which calls are missing. The table also "
-            "counts the SNPs with missing calls, and those whose missingness differs between "
-            "cases and controls (G² test, FDR 0.05)."
+    _add_tables(page, tables, "qc")
+    if "missingness" in tables and tables["missingness"]["lower95"][0] > 0.5:
+        page.warning(
+            "Missing calls alone predict the outcome, as when cases and controls are genotyped "
+            "in different batches. No test or model here takes a missing call for a value, but "
+            "the calls that were made may differ between the batches too."
         )
-        page.table(tables["missingness"], None, caption)
-    if "missingness_regions" in tables:
-        caption = (
-            "Whether the SNPs whose missingness differs are concentrated in a region "
-            "(hypergeometric test, without correction for multiple testing)."
-        )
-        page.table(tables["missingness_regions"], None, caption, folded=True)
+    _add_tables(page, tables, "missingness", "missingness_regions")
 
 
 def _draw_curves(axes: Axes, curves: Mapping[str, pd.DataFrame], title: str) -> None:

@@ -18,6 +18,7 @@ from harness.report.style import Styles
 
 SPAN = 0.8  # of the step between two levels, which the bars or boxes of one level fill
 MOST_MARKED, MOST_WRITTEN = 15, 400  # points of a line, and tiles of a heat map
+MOST_DISTINCT = 500  # points of a scatter plot, past which they become small
 
 
 class Look(NamedTuple):
@@ -69,12 +70,20 @@ def points(axes: Axes, rows: pd.DataFrame, look: Look) -> None:
 
 
 def scatter(axes: Axes, rows: pd.DataFrame, look: Look) -> None:
-    """Each point has its name beside it, on the side that has more room."""
+    """A hue's only point has its name beside it, on the side that has more room."""
     curves(axes, rows, look)
+    for line in axes.lines if len(rows) > MOST_DISTINCT else ():
+        line.set(markersize=1.5, markeredgewidth=0.5, rasterized=True)
+    if not each_is_one_point(rows):
+        return
     for x, y, hue in rows[["x", "y", "hue"]].itertuples(index=False):
         step, side = (-5, "right") if x > rows["x"].mean() else (5, "left")
         place: dict[str, Any] = {"textcoords": "offset points", "ha": side, "va": "center"}
         axes.annotate(hue, (x, y), (step, 0), size=mpl.rcParams["xtick.labelsize"], **place)
+
+
+def each_is_one_point(rows: pd.DataFrame) -> bool:
+    return not rows.duplicated(["down", "across", "hue"]).any()
 
 
 def bars(axes: Axes, rows: pd.DataFrame, look: Look) -> None:

@@ -10,7 +10,8 @@ import pandas as pd
 from harness.files.output import write_csv
 from harness.power.edges import label
 from harness.power.search import Answer
-from harness.terminal import print_table, say
+from harness.report.text import print_frame
+from harness.terminal import say
 
 SUSPECT = 0.1  # a false-positive rate surely above it is pointed out
 PANELS = 24  # in one figure
@@ -81,7 +82,7 @@ def write_power(
 
 def print_power(answers: Sequence[Answer], notes: Sequence[str]) -> None:
     shown = _shown(answers)
-    print_table(list(shown.columns), shown.to_numpy().tolist(), shown.shape[1] - 4)
+    print_frame(shown, shown.shape[1] - 4)
     say()
     for answer in answers:
         if note := _note(answer):

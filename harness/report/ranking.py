@@ -1,11 +1,25 @@
-"""How a sweep's methods were ranked, in words for the report and the terminal alike."""
+"""How a sweep's methods did and were ranked, for the report and the terminal alike."""
+
+import pandas as pd
 
 from harness.errors import listing
 from harness.metrics.definition import LEVEL
 from harness.plugins.options import show
 from harness.results.comparison import Comparison
 from harness.results.folder import Results
-from harness.text import counted, series
+from harness.text import counted, duration, series
+
+COUNTS = ("failed", "skipped")
+
+
+def means_and_losses(results: Results, metrics: list[str]) -> pd.DataFrame:
+    counts = {count: results.means("seconds", value=count)["seconds"] for count in COUNTS}
+    return results.means(*metrics).assign(**counts)
+
+
+def with_time(table: pd.DataFrame) -> pd.DataFrame:
+    """The seconds, in a unit that suits each."""
+    return table.assign(seconds=table["seconds"].map(duration)).rename(columns={"seconds": "time"})
 
 
 def ranking_rule(comparison: Comparison) -> str:

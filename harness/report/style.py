@@ -125,14 +125,6 @@ def new_figure(
     return figure, figure.subplots(rows, columns, squeeze=False, **options)
 
 
-def new_panels(count: int, columns: int, panel: tuple[float, float]) -> tuple[Figure, list[Axes]]:
-    """A figure with `count` axes, which fill rows of this many columns."""
-    figure, grid = new_figure(-(-count // columns), columns, panel)
-    for spare in grid.flat[count:]:
-        spare.remove()
-    return figure, [*grid.flat[:count]]
-
-
 def method_colours(labels: Iterable[str]) -> dict[str, str]:
     """A built-in has the `colour` that its YAML names, unless an earlier method here took it."""
     methods = {label: label.partition("(")[0] for label in labels}

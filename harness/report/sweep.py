@@ -10,6 +10,7 @@ from harness.report.calls import add_edge_calls
 from harness.report.curves import add_calibration, add_ranking_curves
 from harness.report.design import design_paragraph
 from harness.report.page import Page
+from harness.report.ranking import means_and_losses
 from harness.report.references import add_references, used_by
 from harness.report.style import house_style, method_colours
 from harness.report.trends import add_trends
@@ -74,9 +75,7 @@ def _add_summary(page: Page, results: Results) -> None:
     page.heading("Summary")
     wanted = [*results.headline, *results.path_metrics, *results.ranking_metrics, "seconds"]
     metrics = [name for name in dict.fromkeys(wanted) if name in set(results.summary["metric"])]
-    table = results.means(*metrics)
-    for count in ("failed", "skipped"):
-        table[count] = results.means("seconds", value=count)["seconds"]
+    table = means_and_losses(results, metrics)
     caption = "Means for each cell and method. summary.csv has every metric, with its error."
     errors = results.means(*metrics, value="se")[metrics].add_suffix("_se")
     page.table(table.join(errors), "summary", caption, folded=len(table) > 24, shown=table)

@@ -11,10 +11,6 @@ from harness.report.page import Page
 from harness.report.style import COLOURS
 
 MOST_DRAWN = 25
-CALLS = {
-    "downstream": {"color": COLOURS["red"], "marker": "o", "linestyle": "none"},
-    "not called": {"color": COLOURS["grey"], "marker": "o", "linestyle": "none"},
-}
 
 
 def ranked_genes(page: Page, result: Targets, data: Dataset) -> None:
@@ -29,9 +25,7 @@ def ranked_genes(page: Page, result: Targets, data: Dataset) -> None:
     if top.empty:
         return
     sizes = {"score": "Score", "effect": "Total effect", "log_fold_change": "Log fold change"}
-    calls = top["downstream"].eq(True).map({True: "downstream", False: "not called"})
-    genes = top.assign(Gene=top["gene"], Call=calls, nominal=0.0)
-    genes["colour"] = [CALLS[call]["color"] for call in calls]
+    genes = with_calls(top).assign(Gene=top["gene"], nominal=0.0)
     rows = pd.concat(
         genes.assign(metric=label, mean=top[key], se=top.get(f"{key}_se", np.nan))
         for key, label in sizes.items()
@@ -48,6 +42,8 @@ def ranked_genes(page: Page, result: Targets, data: Dataset) -> None:
     page.chart(Chart(rows, x="Gene", hue="Call", kind="point"), "ranked_genes", caption)
 
 
-def by_call(table: pd.DataFrame) -> list[tuple[pd.DataFrame, dict[str, str]]]:
+def with_calls(table: pd.DataFrame) -> pd.DataFrame:
+    """With each gene's call in words, and its colour."""
     called = table["downstream"].eq(True)
-    return list(zip((table[called], table[~called]), CALLS.values()))
+    calls = np.where(called, "downstream", "not called")
+    return table.assign(Call=calls, colour=np.where(called, COLOURS["red"], COLOURS["grey"]))

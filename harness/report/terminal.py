@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import pandas as pd
 
-from harness.report.text import cell
+from harness.report.text import print_frame
 from harness.terminal import print_table, say
 from harness.text import counted, number
 
@@ -47,7 +47,6 @@ def split_by_kind(edges: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
 def _print_rows(table: pd.DataFrame, noun: str, most: int) -> None:
     if len(table):
         say()
-        shown = table.iloc[:most, :8]
-        print_table(list(shown), [list(map(cell, row)) for row in shown.itertuples(index=False)])
+        print_frame(table.iloc[:most, :8])
     if len(table) > most:
         say(f"... and {counted(len(table) - most, f'more {noun}')}.")

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from harness.terminal import print_table
 from harness.text import number
 
 
@@ -15,3 +16,8 @@ def cell(value: Any) -> str:
     if isinstance(value, bool | np.bool_):
         return "yes" if value else "no"
     return number(value) if isinstance(value, float) else str(value)
+
+
+def print_frame(table: pd.DataFrame, text_columns: int | None = None) -> None:
+    """The columns after the first `text_columns` hold numbers."""
+    print_table([*table], ([*map(cell, row)] for row in table.itertuples(False)), text_columns)

@@ -7,10 +7,9 @@ import pandas as pd
 from harness.metrics.verdict import replicates_to_decide
 from harness.report.chart import Chart
 from harness.report.page import Page
-from harness.report.ranking import ranking_rule, tuning_summary
+from harness.report.ranking import ranking_rule, tuning_summary, with_time
 from harness.results.comparison import Comparison
 from harness.results.folder import Results
-from harness.text import duration
 
 USUAL_RATE = 0.05
 
@@ -28,8 +27,7 @@ def add_verdict(page: Page, results: Results, focus: str | None) -> None:
     caption = ranking_rule(comparison)
     if tuned := tuning_summary(results):
         page.text(tuned)
-    shown = board.assign(seconds=board["seconds"].map(duration)).rename(columns={"seconds": "time"})
-    shown = shown if board["caution"].any() else shown.drop(columns="caution")
+    shown = with_time(board if board["caution"].any() else board.drop(columns="caution"))
     shown = shown.rename(columns=lambda name: name.replace("_", " "))
     shown["method"] = shown["method"].replace(focus, f"{focus} ◀")
     page.table(board, "leaderboard", caption, shown=shown)

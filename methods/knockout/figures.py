@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 
 from harness.model import Dataset, Targets
+from harness.report.chart import Chart
 from harness.report.page import Page
-from harness.report.style import COLOURS, add_legend, new_figure
-from harness.report.targets import CALLS, by_call
+from harness.report.targets import with_calls
 
 from .limma import limma
 
@@ -32,13 +32,9 @@ def against_limma(page: Page, result: Targets, data: Dataset) -> None:
     if len(table) < 2:
         return
     page.heading("Against limma")
-    figure, axes = new_figure(panel=(4.4, 3.2))
-    for rows, style in reversed(by_call(table)):
-        size = 4 if len(table) < 500 else 1.5
-        axes[0, 0].plot(rows["score_limma"], rows["score"], ms=size, rasterized=True, **style)
-    axes[0, 0].set(xlabel="−log₁₀ p, limma", ylabel="−log₁₀ Bayes factor")
-    add_legend(figure, CALLS)
-    page.figure(figure, "against_limma", SCATTER)
+    x, y = "−log₁₀ p, limma", "−log₁₀ Bayes factor"
+    genes = with_calls(table).rename(columns={"score_limma": x, "score": y})
+    page.chart(Chart(genes, y, x=x, hue="Call", kind="scatter"), "against_limma", SCATTER)
 
     strengths = {
         "Bayes factor": table["score"],
@@ -48,13 +44,12 @@ def against_limma(page: Page, result: Targets, data: Dataset) -> None:
     }
     ranks = pd.DataFrame(strengths).rank(method="first", ascending=False)
     lengths = np.arange(1, min(MOST_COMPARED, len(table)) + 1)
-    figure, axes = new_figure(panel=(6.4, 3.2))
-    styles = {}
-    for (one, other), colour in zip(combinations(ranks, 2), COLOURS.values()):
-        entries = np.sort(np.maximum(ranks[one], ranks[other]))
-        style = styles[f"{one} and {other}"] = {"color": colour}
-        axes[0, 0].plot(lengths, entries.searchsorted(lengths, "right"), **style)
-    axes[0, 0].plot(lengths, lengths, color=COLOURS["grey"], linestyle=":", zorder=1)
-    axes[0, 0].set(xlabel="Genes at the top of each ranking", ylabel="Genes in both")
-    add_legend(figure, styles)
-    page.figure(figure, "shared_ranks", OVERLAP)
+    shared = {
+        f"{one} and {other}": np.sort(ranks[[one, other]].max(axis=1)).searchsorted(
+            lengths, "right"
+        )
+        for one, other in combinations(ranks, 2)
+    }
+    x, y = "Top genes of each ranking", "Genes in both"
+    rows = pd.DataFrame({x: lengths, **shared}).melt(x, None, "Rankings", y)
+    page.chart(Chart(rows.assign(nominal=rows[x]), y, x=x, hue="Rankings"), "shared_ranks", OVERLAP)

@@ -90,6 +90,20 @@ def test_a_band_of_panels_has_only_the_rows_that_it_fills():
     assert [axes.get_xlabel() for axes in figure.axes] == ["", "", "n", "n", "n", "n"]
 
 
+@pytest.mark.parametrize("kind", ["line", "bar", "curve"])
+def test_the_legend_keeps_its_order_when_a_method_lacks_the_first_cell(kind):
+    table = pd.DataFrame({"graph": [*"xxyyy"], "method": [*"bcabc"], "n": 1, "mean": 0.5})
+    legend = harness.Chart(table, x="n", col="graph", kind=kind).draw().legends[0]
+    assert [text.get_text() for text in legend.texts] == [*"abc"]
+
+
+def test_a_scatter_plot_names_single_points_and_gives_groups_a_legend():
+    table = pd.DataFrame({"method": [*"abb"], "n": [1, 2, 3], "mean": 0.5})
+    single, groups = (harness.Chart(t, x="n", kind="scatter").draw() for t in (table[:2], table))
+    assert ([text.get_text() for text in single.axes[0].texts], single.legends) == ([*"ab"], [])
+    assert (len(groups.axes[0].texts), len(groups.legends[0].texts)) == (0, 2)
+
+
 def test_where_takes_a_methods_name_its_label_or_its_option(results):
     def drawn(source, where, **roles):
         return [*harness.Chart.of(source, "fpr", where=where, **roles).table["method"].unique()]
