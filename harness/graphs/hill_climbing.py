@@ -13,6 +13,8 @@ from harness.stats.least_squares import TINY, extend_all, inverse_column
 
 LEAST_GAIN = 1e-8  # moves that differ by less are tied
 REVERSED_NODES = 3  # nodes whose arcs a restart turns round
+KEPT_FAMILIES = 16  # for each node; restarts meet the same ones again and again
+MIXER = np.uint64(6364136223846793005)  # hashes a family to 64 bits
 
 
 class Search(NamedTuple):
@@ -27,7 +29,10 @@ class Search(NamedTuple):
     ancestors: np.ndarray
     families: np.ndarray  # each node's score
     gains: np.ndarray  # [y, x]: from adding x to y's parents, or from removing it
-    tops: np.ndarray  # the largest of each row of gains
+    gainful: np.ndarray  # the x with a positive gain for y are the first tallies[y] of its row
+    tallies: np.ndarray
+    keys: np.ndarray  # the hashes of families that have been scored
+    kept: np.ndarray  # for each of those: its gains by candidate, and last its score
     nodes: np.ndarray  # this and the rest are scratch space
     work: np.ndarray
     solved: np.ndarray
@@ -40,13 +45,83 @@ def hill_climb(score: Score, allowed: np.ndarray, dag: np.ndarray) -> float:
     An arc of `dag` that is not allowed is fixed: it is never removed or reversed. Of two tied
     directions, the lower node becomes the cause.
     """
-    search = _new_search(score, allowed, dag)
-    families = search.families
+    return _climb(_new_search(score, allowed, dag), score)
+
+
+@kernel
+def restart_climb(
+    score: Score, allowed: np.ndarray, dag: np.ndarray, restarts: int, rng: np.random.Generator
+) -> float:
+    """`hill_climb`, and then again from disturbed copies of the best DAG so far."""
+    trial, best, count = dag.copy(), -np.inf, len(dag)
+    search = _new_search(score, allowed, trial)
+    for attempt in range(restarts + 1):
+        for _ in range(REVERSED_NODES if attempt else 0):
+            # A node that loses all its parents lies on no cycle.
+            y, fixed = int(rng.random() * count), False
+            for x in range(count):
+                fixed |= trial[x, y] and not allowed[x, y]
+            for x in range(count):
+                if trial[x, y] and not fixed:
+                    room = trial[:, x].sum() + 1 < len(score.constants)
+                    trial[x, y], trial[y, x] = False, allowed[y, x] and room
+        reached = _climb(search, score)
+        if not attempt or reached > best + LEAST_GAIN:
+            best = reached
+            _copy(trial, dag)
+        else:
+            _copy(dag, trial)
+    return best
+
+
+@kernel
+def _new_search(score: Score, allowed: np.ndarray, dag: np.ndarray) -> Search:
+    count = len(dag)
+    incoming, possible = np.empty((count, count), np.bool_), np.empty((count, count), np.bool_)
+    for y in range(count):
+        for x in range(count):
+            incoming[y, x] = allowed[x, y] and x != y
+            possible[y, x] = incoming[y, x] or dag[x, y]
+    starts, candidates = successors(possible)
+    widest = 0
+    for y in range(count):
+        widest = max(widest, starts[y + 1] - starts[y])
+    depth = min(widest + 1, len(score.constants))
+    return Search(
+        dag,
+        incoming,
+        starts,
+        candidates.astype(np.uint32),  # an unsigned index needs no test for wrapping round
+        np.empty((count, depth), np.uint32),
+        np.empty(count, np.int64),
+        np.empty((count, (count + 63) // 64), np.int64),
+        np.empty(count),
+        np.empty((count, count)),
+        np.empty((count, widest), np.uint32),
+        np.empty(count, np.int64),
+        np.zeros(KEPT_FAMILIES * count, np.uint64),
+        np.empty((KEPT_FAMILIES * count, widest + 1)),
+        np.empty(count, np.int64),
+        np.empty((depth, depth)),
+        np.empty((depth + 2, widest)),
+    )
+
+
+@lean_kernel
+def _copy(source: np.ndarray, target: np.ndarray) -> None:
+    for x in range(len(source)):
+        for y in range(len(source)):
+            target[x, y] = source[x, y]
+
+
+@lean_kernel
+def _climb(search: Search, score: Score) -> float:
+    """From `search.dag` as it stands to a local optimum, whose score is returned."""
+    dag, families = search.dag, search.families
     for y in range(len(dag)):
         _rescore(search, score, y)
-    for y in range(len(dag)):
-        for i in range(search.sizes[y]):
-            _join(search, search.parents[y, i], y)
+        search.nodes[y] = y
+    _trace(search, search.nodes)
     while True:
         x, y, reverse = _best_move(search)
         if x < 0:
@@ -64,65 +139,10 @@ def hill_climb(score: Score, allowed: np.ndarray, dag: np.ndarray) -> float:
             _join(search, y, x)
         if not families[x] + families[y] > before:  # the gain was rounding error
             break
-    return families.sum()
-
-
-@kernel
-def restart_climb(
-    score: Score, allowed: np.ndarray, dag: np.ndarray, restarts: int, rng: np.random.Generator
-) -> float:
-    """`hill_climb`, and then again from disturbed copies of the best DAG so far."""
-    best, count = hill_climb(score, allowed, dag), len(dag)
-    for _ in range(restarts):
-        trial = dag.copy()
-        for _ in range(REVERSED_NODES):
-            # A node that loses all its parents lies on no cycle.
-            y, fixed = int(rng.random() * count), False
-            for x in range(count):
-                fixed |= trial[x, y] and not allowed[x, y]
-            for x in range(count):
-                if trial[x, y] and not fixed:
-                    room = trial[:, x].sum() + 1 < len(score.constants)
-                    trial[x, y], trial[y, x] = False, allowed[y, x] and room
-        reached = hill_climb(score, allowed, trial)
-        if reached > best + LEAST_GAIN:
-            best = reached
-            for x in range(count):
-                for y in range(count):
-                    dag[x, y] = trial[x, y]
-    return best
-
-
-@kernel
-def _new_search(score: Score, allowed: np.ndarray, dag: np.ndarray) -> Search:
-    count = len(dag)
-    incoming, possible = np.empty((count, count), np.bool_), np.empty((count, count), np.bool_)
-    ancestors = np.zeros((count, (count + 63) // 64), np.int64)
-    for y in range(count):
-        ancestors[y, y >> 6] = 1 << (y & 63)
-        for x in range(count):
-            incoming[y, x] = allowed[x, y] and x != y
-            possible[y, x] = incoming[y, x] or dag[x, y]
-    starts, candidates = successors(possible)
-    widest = 0
-    for y in range(count):
-        widest = max(widest, starts[y + 1] - starts[y])
-    depth = min(widest + 1, len(score.constants))
-    return Search(
-        dag,
-        incoming,
-        starts,
-        candidates,
-        np.empty((count, depth), np.int64),
-        np.empty(count, np.int64),
-        ancestors,
-        np.empty(count),
-        np.empty((count, count)),
-        np.empty(count),
-        np.empty(count, np.int64),
-        np.empty((depth, depth)),
-        np.empty((depth + 2, widest)),
-    )
+    total = 0.0
+    for family in families:
+        total += family
+    return total
 
 
 @lean_kernel
@@ -131,15 +151,14 @@ def _best_move(search: Search) -> tuple[int, int, bool]:
     gains, bar = search.gains, LEAST_GAIN
     source, target, reverse = -1, -1, False
     for y in range(len(gains) - 1, -1, -1):
-        if search.tops[y] > bar:
-            for slot in range(search.starts[y], search.starts[y + 1]):
-                x = search.candidates[slot]
-                if gains[y, x] > bar and not _leads_to(search.ancestors, y, x):
-                    source, target, bar = x, y, gains[y, x] + LEAST_GAIN
+        for i in range(search.tallies[y]):
+            x = search.gainful[y, i]
+            if (gains[y, x] > bar) & (not _leads_to(search.ancestors, y, x)):
+                source, target, bar = x, y, gains[y, x] + LEAST_GAIN
     for y in range(len(gains)):
         for i in range(search.sizes[y]):
             x = search.parents[y, i]
-            if search.incoming[x, y] and gains[y, x] + gains[x, y] > bar:
+            if search.incoming[x, y] & (gains[y, x] + gains[x, y] > bar):
                 detour = False
                 for j in range(search.sizes[y]):
                     detour |= j != i and _leads_to(search.ancestors, x, search.parents[y, j])
@@ -153,25 +172,38 @@ def _best_move(search: Search) -> tuple[int, int, bool]:
 def _rescore(search: Search, score: Score, y: int) -> None:
     """Bring y's parents, score and gains up to date."""
     candidates = search.candidates[search.starts[y] : search.starts[y + 1]]
-    parents, gains = search.parents[y], search.gains[y]
-    size = 0
+    size, key = 0, np.uint64(y + 1) * MIXER
+    for x in candidates:
+        if search.dag[x, y]:
+            search.parents[y, size] = x
+            size, key = size + 1, (key + np.uint64(x + 1)) * MIXER
+    search.sizes[y] = size
+    slot = np.int64(key >> np.uint64(32)) * len(search.keys) >> 32
+    kept, gains = search.kept[slot], search.gains[y]
+    if search.keys[slot] != key:
+        search.keys[slot] = key
+        _score_family(search, score, y, candidates, kept)
+    tally = 0
+    for c in range(len(candidates)):
+        gains[candidates[c]], search.gainful[y, tally] = kept[c], candidates[c]
+        tally += kept[c] > LEAST_GAIN
+    search.tallies[y], search.families[y] = tally, kept[-1]
+
+
+@lean_kernel
+def _score_family(
+    search: Search, score: Score, y: int, candidates: np.ndarray, kept: np.ndarray
+) -> None:
+    size, gains = search.sizes[y], search.gains[y]
     for x in candidates:
         gains[x] = -np.inf
-        if search.dag[x, y]:
-            parents[size] = x
-            size += 1
-    search.sizes[y] = size
-    search.families[y] = family_score(score, y, parents, size, search.work)
+    kept[-1] = family_score(score, y, search.parents[y], size, search.work)
     if size + 1 < len(score.constants) and search.work[size, size] > 0:
         _score_additions(search, score, y, candidates)
     if size:
         _score_removals(search, score, y)
-    top = -np.inf
-    for x in candidates:
-        if not search.incoming[y, x]:
-            gains[x] = -np.inf
-        top = max(top, gains[x])
-    search.tops[y] = top
+    for c in range(len(candidates)):
+        kept[c] = gains[candidates[c]] if search.incoming[y, candidates[c]] else -np.inf
 
 
 @lean_kernel
@@ -241,20 +273,26 @@ def _join(search: Search, x: int, y: int) -> None:
 @lean_kernel
 def _retrace(search: Search, y: int) -> None:
     """Find anew the ancestors of y and its descendants, after y has lost a parent."""
-    ancestors, below, found = search.ancestors, search.nodes, 0
-    for z in range(len(ancestors)):
-        if _leads_to(ancestors, y, z):
-            below[found] = z
-            found += 1
-            for word in range(ancestors.shape[1]):
-                ancestors[z, word] = 0
-            ancestors[z, z >> 6] = 1 << (z & 63)
-    changed = 1
-    while changed:
-        changed = 0
-        for z in below[:found]:
-            for i in range(search.sizes[z]):
-                for word in range(ancestors.shape[1]):
-                    above = ancestors[search.parents[z, i], word]
-                    changed |= above & ~ancestors[z, word]
-                    ancestors[z, word] |= above
+    found = 0
+    for z in range(len(search.nodes)):
+        search.nodes[found] = z
+        found += _leads_to(search.ancestors, y, z)
+    _trace(search, search.nodes[:found])
+
+
+@lean_kernel
+def _trace(search: Search, nodes: np.ndarray) -> None:
+    """Find the ancestors of these nodes, given those of all the others."""
+    ancestors = search.ancestors
+    for word in range(ancestors.shape[1]):
+        for z in nodes:
+            ancestors[z, word] = (z >> 6 == word) << (z & 63)
+        changed = 1
+        while changed:
+            changed = 0
+            for z in nodes:
+                bits = ancestors[z, word]
+                for i in range(search.sizes[z]):
+                    bits |= ancestors[search.parents[z, i], word]
+                changed |= bits ^ ancestors[z, word]
+                ancestors[z, word] = bits
