@@ -9,6 +9,8 @@ from harness.mapping import Map
 from harness.stats.jit import kernel, vector_kernel
 
 STEPS, HOTTEST = 10_000, 0.1
+HEATS = HOTTEST * (1 - np.exp(5 * (np.arange(STEPS) / STEPS - 1)))
+HOPELESS = 40  # a rise of so many heats has less chance than the least random number above 0
 CERTAIN = 1 - 1e-9
 MOST_TRIES = 100  # at finding a pair that is out of order
 CELLS_A_TASK = 20_000_000
@@ -121,8 +123,8 @@ def anneal(
         late, early = place[upper], place[lower]
         rise = _swap_cost(placed[upper], placed[lower], weights[late], weights[early])
         rise += penalties[upper, lower] * weights[late, early]  # counted from both of its ends
-        heat = HOTTEST * (1 - math.exp(5 * (step / STEPS - 1)))
-        if rise <= 0 or rng.random() < math.exp(-rise / heat):
+        excess = rise / HEATS[step]
+        if rise <= 0 or rng.random() < (math.exp(-excess) if excess < HOPELESS else 0.0):
             place[upper], place[lower] = early, late
             for gene in range(count):
                 placed[gene, early], placed[gene, late] = placed[gene, late], placed[gene, early]
