@@ -22,7 +22,7 @@ def sparse_pls(x: np.ndarray, y: np.ndarray, eta: float, components: int) -> np.
     """A row of coefficients per standardised predictor: zeros unless it is selected."""
     nothing = np.zeros(x.shape[1], bool)
     x, y = _split(_plain(x), nothing, True)[0], _split(_plain(y), nothing, False)[0]
-    return _path(x, y, _products(y, x), eta, components)[-1]
+    return _paths(x, y, np.array([eta], float), components)[0, -1]
 
 
 def prediction_errors(
@@ -60,23 +60,23 @@ def _cross_validate(
             held[i] = folds[i] == fold
         x_train, x_test = _split(x, held, boolean(True))
         y_train, y_test = _split(y, held, boolean(False))
-        products = _products(y_train, x_train)
+        paths = _paths(x_train, y_train, etas, components)
         for e in range(len(etas)):
-            path = _path(x_train, y_train, products, etas[e], components)
             for k in range(components):
-                errors[e, k] += _mean_squared_error(x_test, y_test, path[k]) / count
+                errors[e, k] += _mean_squared_error(x_test, y_test, paths[e, k]) / count
     return errors
 
 
 @vector_kernel
 def _split(values: np.ndarray, held: np.ndarray, scaled: bool) -> tuple[np.ndarray, np.ndarray]:
     """The training and the held samples, by the former's mean and SD. A constant becomes 0."""
-    rest, out = np.flatnonzero(~held), np.flatnonzero(held)
+    rest, out = np.flatnonzero(~held).view(np.uint64), np.flatnonzero(held).view(np.uint64)
     train, test = np.empty((len(values), len(rest))), np.empty((len(values), len(out)))
     for row in range(len(values)):
         first, total, squares = values[row, rest[0]], 0.0, 0.0
         for i in range(len(rest)):
             train[row, i] = values[row, rest[i]] - first
+        for i in range(len(rest)):
             total += train[row, i]
         mean = total / len(rest)
         for i in range(len(rest)):
@@ -103,6 +103,20 @@ def _products(a: np.ndarray, b: np.ndarray) -> np.ndarray:
 
 
 @vector_kernel
+def _square(a: np.ndarray, scale: float, out: np.ndarray) -> float:
+    """Write scale * a @ a.T, and return its trace."""
+    trace = 0.0
+    for i in range(len(a)):
+        for j in range(i + 1):
+            total = 0.0
+            for k in range(a.shape[1]):
+                total += a[i, k] * a[j, k]
+            out[i, j] = out[j, i] = scale * total
+        trace += out[i, i]
+    return trace
+
+
+@vector_kernel
 def _mean_squared_error(x: np.ndarray, y: np.ndarray, coefficients: np.ndarray) -> float:
     errors = y.copy()
     for j in range(len(x)):
@@ -115,42 +129,37 @@ def _mean_squared_error(x: np.ndarray, y: np.ndarray, coefficients: np.ndarray) 
 
 
 @vector_kernel
-def _path(
-    x: np.ndarray, y: np.ndarray, products: np.ndarray, eta: float, components: int
-) -> np.ndarray:
-    """The coefficients after each of the steps. `products` is y @ x.T."""
-    q, p = products.shape
-    path = np.zeros((components, p, q))
-    active, chosen, size = np.empty(p, np.int64), np.zeros(p, np.bool_), 0
-    residual_products = products.copy()  # with x
-    for step in range(components):
-        direction = _direction(residual_products, eta)
-        for j in range(p):
-            if direction[j] != 0 and not chosen[j]:
-                chosen[j], active[size] = True, j
-                size += 1
-        scores, loadings = _simpls(x, products, active[:size], min(step + 1, size), path[step])
-        if step + 1 < components:
-            along, residual_products = _products(scores, x), products.copy()
-            for k in range(len(scores)):
-                for g in range(q):
-                    loading = loadings[k, g]
-                    for j in range(p):
-                        residual_products[g, j] -= loading * along[k, j]
-    return path
+def _paths(x: np.ndarray, y: np.ndarray, etas: np.ndarray, components: int) -> np.ndarray:
+    """The coefficients for each eta, after each of the steps.
+
+    The fits need only sums of products. Those of a predictor are found when it is first chosen.
+    """
+    p, q = len(x), len(y)
+    paths = np.zeros((len(etas), components, p, q))
+    products, gram, active = _products(y, x), [np.empty(0)] * p, np.empty(p, np.uint32)
+    for e in range(len(etas)):
+        chosen, size, unexplained = np.zeros(p, np.bool_), 0, products
+        for step in range(components):
+            direction = _direction(unexplained, etas[e])
+            for j in range(p):
+                if direction[j] != 0 and not chosen[j]:
+                    chosen[j], active[size] = True, j
+                    size += 1
+                    if not len(gram[j]):
+                        gram[j] = _products(x[j : j + 1], x)[0]
+            unexplained = _simpls(gram, products, active[:size], step + 1, paths[e, step])
+    return paths
 
 
 @vector_kernel
 def _direction(z: np.ndarray, eta: float) -> np.ndarray:
     """A sparse leading eigenvector of M = z.T @ z, by thresholded power iteration."""
     q, p = z.shape
-    unit = _median_size(z.ravel()) ** 2  # M in this unit is what SETTLED refers to
-    if unit == 0:
-        return np.zeros(p)
-    inner = _products(z, z)
-    c, pushed = np.full(p, 10.0), np.empty(p)
+    inner, entries = np.empty((q, q)), z.ravel()
+    _square(z, 1.0, inner)
+    c, pushed = np.ones(p), np.empty(p)
     u, v = np.empty(q), np.empty(q)
-    for _ in range(MOST_ROUNDS if q > 1 else 1):
+    for turn in range(MOST_ROUNDS if q > 1 else 1):
         for g in range(q):
             total = 0.0
             for j in range(p):
@@ -166,101 +175,103 @@ def _direction(z: np.ndarray, eta: float) -> np.ndarray:
         for j in range(p):
             pushed[j] = 0.0
         for g in range(q):  # opposite predictors can cancel the start exactly
-            weight = v[g] / (math.sqrt(squares) * unit) if squares > 0 else 1.0
+            weight = v[g] / math.sqrt(squares) if squares > 0 else 1.0
             for j in range(p):
                 pushed[j] += weight * z[g, j]
-        cut, moved = 0.0, 0
+        cut = moved = 0.0
         for j in range(p):
             cut = max(cut, eta * abs(pushed[j]))
         for j in range(p):
             value = math.copysign(max(abs(pushed[j]) - cut, 0.0), pushed[j])
-            moved += abs(value - c[j]) > SETTLED
+            moved = max(moved, abs(value - c[j]))
             c[j] = value
-        if not moved:
+        # SETTLED is in units of the square of z's median size.
+        if turn and not _median_is_below(entries, math.sqrt(moved / SETTLED)):
             break
     return c
 
 
 @kernel
-def _median_size(values: np.ndarray) -> float:
+def _median_is_below(values: np.ndarray, bound: float) -> bool:
     """Of the absolute values, without the zeros that constant predictors give."""
-    sizes, count = np.empty(len(values) + 1), 0
+    surplus = 0
+    for i in range(len(values)):
+        surplus += (values[i] != 0) * (1 if abs(values[i]) < bound else -1)
+    if surplus:
+        return surplus > 0
+    lower, upper = 0.0, np.inf  # the two in the middle
     for value in values:
-        sizes[count] = abs(value)
-        count += value != 0
-    if count == 0:
-        return 0.0
-    # Quickselect without branches, which random data would mispredict half of the time.
-    low, high, middle = 0, count, count // 2
-    while high - low > 1:
-        pivot, split = sizes[middle], low
-        sizes[middle], sizes[high - 1] = sizes[high - 1], pivot
-        for i in range(low, high - 1):
-            value = sizes[i]
-            sizes[i], sizes[split] = sizes[split], value
-            split += (value < pivot) | ((value == pivot) & (i & 1))
-        sizes[split], sizes[high - 1] = pivot, sizes[split]
-        if split == middle:
-            break
-        low, high = (split + 1, high) if split < middle else (low, split)
-    return sizes[middle] if count % 2 else (sizes[middle] + sizes[:middle].max()) / 2
+        if abs(value) < bound:
+            lower = max(lower, abs(value))
+        else:
+            upper = min(upper, abs(value))
+    return lower + upper < 2 * bound
 
 
 @vector_kernel
 def _simpls(
-    x: np.ndarray, products: np.ndarray, active: np.ndarray, components: int, out: np.ndarray
-) -> tuple[np.ndarray, np.ndarray]:
-    """Fit on the active predictors into `out`. The fitted values are loadings.T @ scores."""
-    q, size, n = len(products), len(active), x.shape[1]
-    s, r = np.empty((q, size)), np.empty(size)
+    gram: list[np.ndarray], products: np.ndarray, active: np.ndarray, most: int, out: np.ndarray
+) -> np.ndarray:
+    """Fit on the active predictors into `out`, and return the residuals' products with x.
+
+    `gram` holds the active rows of x @ x.T, and `products` is y @ x.T.
+    """
+    (q, p), size = products.shape, len(active)
+    s, r, along = np.empty((q, size)), np.empty(size), np.empty(p)
     for g in range(q):
         for a in range(size):
             s[g, a] = products[g, active[a]]
-    scores, loadings = np.zeros((components, n)), np.zeros((components, q))
-    basis, first = np.empty((components, size)), 0.0
+    components, unexplained, first = min(most, size), products.copy(), 0.0
+    basis, inner, spare = np.empty((components, size)), np.empty((q, q)), np.empty((q, q))
     for k in range(components):
-        inner, trace = _products(s, s), 0.0
-        for g in range(q):
-            trace += inner[g, g]
+        trace = _square(s, 1.0, inner)
         first = max(first, trace)
         if trace <= VANISHED * first:
             break
         # With a component for each predictor, any directions give the least-squares fit.
-        mix = _leading_vector(inner, MOST_SQUARINGS * (components < size))
+        mix = _leading_vector(inner, trace, spare, MOST_SQUARINGS * (components < size))
+        for j in range(p):
+            along[j] = 0.0  # the products of the component's scores with x
         for a in range(size):
-            total = 0.0
+            total, row = 0.0, gram[active[a]]
             for g in range(q):
                 total += s[g, a] * mix[g]
             r[a] = total
-            for i in range(n):
-                scores[k, i] += total * x[active[a], i]
-        scale = _normalise(scores[k])
-        for g in range(q):
+            for j in range(p):
+                along[j] += total * row[j]
+        squares = 0.0
+        for a in range(size):
+            basis[k, a] = along[active[a]]
+            squares += r[a] * basis[k, a]
+        for g in range(q if squares > 0 else 0):
+            slope = 0.0
             for a in range(size):
-                loadings[k, g] += products[g, active[a]] * r[a] * scale
+                slope += products[g, active[a]] * r[a]
+            slope /= squares
             for a in range(size):
-                out[active[a], g] += r[a] * scale * loadings[k, g]
+                out[active[a], g] += slope * r[a]
+            for j in range(p):
+                unexplained[g, j] -= slope * along[j]
         if k + 1 < components:
-            for a in range(size):
-                basis[k, a] = dot(x[active[a]], scores[k])
             for earlier in range(k):
-                _remove(basis[k], basis[earlier])
-            _normalise(basis[k])
+                _remove(basis, k, basis, earlier)
             for g in range(q):
-                _remove(s[g], basis[k])
-    return scores, loadings
+                _remove(s, g, basis, k)
+    return unexplained
 
 
 @vector_kernel
-def _leading_vector(matrix: np.ndarray, most_squarings: int) -> np.ndarray:
-    """Of a positive semi-definite matrix, which is squared until only that vector is left."""
+def _leading_vector(
+    matrix: np.ndarray, trace: float, spare: np.ndarray, most_squarings: int
+) -> np.ndarray:
+    """Of a positive semi-definite matrix, which is squared until only that vector is left.
+
+    Both `matrix` and `spare` are overwritten.
+    """
     for _ in range(most_squarings):
-        _normalise(matrix.ravel())
-        trace = 0.0
-        for g in range(len(matrix)):
-            trace += matrix[g, g]
-        matrix = _products(matrix, matrix)
-        if trace < 1 + 1e-6:  # the other eigenvalues' share, before this squaring
+        trace = _square(matrix, 1 / (trace * trace), spare)
+        matrix, spare = spare, matrix
+        if trace > 1 - 2e-6:  # it lacks twice the other eigenvalues' share before this squaring
             break
     best = 0
     for g in range(len(matrix)):
@@ -270,18 +281,12 @@ def _leading_vector(matrix: np.ndarray, most_squarings: int) -> np.ndarray:
 
 
 @vector_kernel
-def _normalise(vector: np.ndarray) -> float:
-    """Scale to length 1, and return the factor."""
-    squares = dot(vector, vector)
-    scale = 1 / math.sqrt(squares) if squares > 0 else 0.0
-    for i in range(len(vector)):
-        vector[i] *= scale
-    return scale
-
-
-@vector_kernel
-def _remove(vector: np.ndarray, unit: np.ndarray) -> None:
-    """Subtract the vector's projection on a unit vector."""
-    along = dot(vector, unit)
-    for i in range(len(vector)):
-        vector[i] -= along * unit[i]
+def _remove(vectors: np.ndarray, row: int, others: np.ndarray, other: int) -> None:
+    """Subtract from a row of `vectors` its projection on a row of `others`."""
+    along = squares = 0.0
+    for i in range(vectors.shape[1]):
+        along += vectors[row, i] * others[other, i]
+        squares += others[other, i] ** 2
+    share = along / squares if squares > 0 else 0.0
+    for i in range(vectors.shape[1]):
+        vectors[row, i] -= share * others[other, i]

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from harness.association.spls import _median_size, prediction_errors, select, sparse_pls
+from harness.association.spls import _median_is_below, prediction_errors, select, sparse_pls
 
 
 @pytest.fixture(scope="module")
@@ -34,7 +34,9 @@ def test_cross_validation_matches_r(tables):
 @given(st.lists(st.integers(-5, 5), min_size=1, max_size=60))
 def test_the_median_is_numpys(values):
     sizes = [abs(value) for value in values if value]
-    assert _median_size(np.array(values, float)) == (np.median(sizes) if sizes else 0)
+    median = np.median(sizes) if sizes else np.inf
+    for bound in np.arange(0, 6, 0.25):
+        assert _median_is_below(np.array(values, float), bound) == (median < bound)
 
 
 @given(st.integers(0, 1000))
