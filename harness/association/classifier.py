@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -50,9 +50,7 @@ class Classifier:
 
     @cached_property
     def model(self) -> Model:
-        assert self.data.group is not None
-        alike = confounders_of(self.data).matched
-        return Model(values_of(self.data, self.rows), self.data.group, alike)
+        return _model(self.data, tuple(self.rows))
 
 
 class Model:
@@ -88,6 +86,13 @@ class Model:
         places = np.empty(len(order), np.int64)
         places[order] = new.cumsum() - 1
         return ordered.T[new], places
+
+
+@lru_cache(maxsize=2)  # methods that are compared often select the same variables
+def _model(data: Dataset, rows: tuple[int, ...]) -> Model:
+    assert data.group is not None
+    values = values_of(data, np.array(rows, np.int64))
+    return Model(values, data.group, confounders_of(data).matched)
 
 
 def _commonest(row: np.ndarray) -> float:

@@ -9,14 +9,16 @@ from __future__ import annotations
 from typing import NamedTuple
 
 import numpy as np
-from scipy.linalg.lapack import dpotrf, dpotri, dpotrs
+from scipy.linalg.blas import dtrmm
+from scipy.linalg.lapack import dlauum, dpotrf, dpotrs, dtrtri
 
-from harness.stats.jit import kernel
+from harness.stats.jit import kernel, vector_kernel
 from harness.stats.ranking import ranking_areas
 
 WIDTHS = (0.01, 0.1, 1, 10)  # γ, times the number of variables
 PENALTIES = (1, 1e-2, 1e-4, 1e-6, 1e-8, 1e-10)  # λ
 FOLDS = 10
+SMALL_TRIANGLE = 64
 
 
 class Fit(NamedTuple):
@@ -67,10 +69,22 @@ def cross_validated(
         factor, failed = dpotrf(system.T, lower=True, overwrite_a=True, clean=False)
         if not failed:
             weights = dpotrs(factor, means, lower=True)[0]
-            inverse = dpotri(factor, lower=True, overwrite_c=True)[0].T
+            inverse = dlauum(_inverted(factor), lower=True, overwrite_c=True)[0].T
             auc, scores = _folds(inverse, weights, penalty, points, labels, folds)
             fits.append(Fit(gamma, penalty, weights, auc, scores))
     return fits
+
+
+def _inverted(lower: np.ndarray) -> np.ndarray:
+    """A lower triangle's inverse, in its place. By halves, it is quicker than LAPACK's own."""
+    if len(lower) <= SMALL_TRIANGLE:
+        lower[:] = dtrtri(lower, lower=True)[0]
+    else:
+        half = len(lower) // 2
+        first, second = _inverted(lower[:half, :half]), _inverted(lower[half:, half:])
+        corner = dtrmm(-1, first, lower[half:, :half], side=True, lower=True)
+        lower[half:, :half] = dtrmm(1, second, corner, lower=True, overwrite_b=True)
+    return lower
 
 
 @kernel
@@ -100,18 +114,18 @@ def _folds(
         for point in range(size):
             members[k] = point
             k += held[fold, point] > 0
-        system = np.empty((k, k + 1))
+        system = np.empty((k + 1, k))
         for a in range(k):
             p = members[a]
             for b in range(a, k):
-                system[a, b] = inverse[p, members[b]] / (counts[p] * counts[members[b]])
+                system[b, a] = inverse[p, members[b]] / (counts[p] * counts[members[b]])
             system[a, a] += (1 / held[fold, p] - 1 / counts[p]) / penalty
             surplus = sums[fold, p] / held[fold, p] - sums[count, p] / counts[p]
-            system[a, k] = weights[p] / counts[p] + surplus / penalty
+            system[k, a] = weights[p] / counts[p] + surplus / penalty
         _solve(system)
         for a in range(k):
             p = members[a]
-            predicted[p] = (sums[fold, p] - system[a, k]) / held[fold, p]
+            predicted[p] = (sums[fold, p] - system[k, a]) / held[fold, p]
         k = 0
         for i in range(n):
             if folds[i] == fold:  # rounded, or noise that depends on the label would break ties
@@ -122,20 +136,24 @@ def _folds(
     return total / count, scores
 
 
-@kernel
+@vector_kernel
 def _solve(system: np.ndarray) -> None:
-    """Solve for the last column in place, from the upper triangle of a positive matrix.
+    """Solve for the last row in place, from the lower triangle of a positive matrix above it.
 
     With `least_squares` instead, tuning takes 1.8 times as long on four SNPs.
     """
-    k = len(system)
-    for a in range(k):
-        for b in range(a + 1, k):
-            ratio = system[a, b] / system[a, a]
-            for c in range(np.uint64(b), np.uint64(k + 1)):
-                system[b, c] -= ratio * system[a, c]
-    for a in range(k - 1, -1, -1):
-        value = system[a, k]
-        for b in range(a + 1, k):
-            value -= system[a, b] * system[b, k]
-        system[a, k] = value / system[a, a]
+    k = system.shape[1]
+    ratios, pivots = np.empty(k), np.empty(k)
+    for b in range(k):
+        for c in range(b):
+            ratios[c] = system[b, c] / pivots[c]
+        for a in range(np.uint64(b), np.uint64(k + 1)):
+            known = 0.0
+            for c in range(b):
+                known += system[a, c] * ratios[c]
+            system[a, b] -= known
+        pivots[b] = system[b, b]
+    for b in range(k - 1, -1, -1):
+        value = system[k, b] = system[k, b] / pivots[b]
+        for c in range(b):
+            system[k, c] -= value * system[b, c]

@@ -66,6 +66,15 @@ def test_too_many_points_are_thinned(monkeypatch):
     assert np.corrcoef(thinned.out_of_fold, labels)[0, 1] > 0.3
 
 
+def test_only_the_same_variables_of_the_same_data_share_a_model():
+    values, labels = sample(100, 3, 1)
+    data, other = (Dataset(genotypes=values.T, group=group) for group in (labels, ~labels))
+    model = Classifier(data, [0, 1]).model
+    assert Classifier(data, [0, 1]).model is model
+    assert Classifier(data, [0, 2]).model is not model
+    assert Classifier(other, [0, 1]).model is not model
+
+
 def test_alleles_are_matched_by_name():
     values, labels = sample(200, 3, 1)
 
