@@ -20,6 +20,7 @@ MOST_LEVELS = 20
 WORDS_A_CHUNK = 1 << 14  # so that a chunk's bit sets stay in the processor's cache
 ROWS_AHEAD = 8
 EVEN_BITS = np.uint64(0x5555555555555555)
+FLIPS = -np.array([[0, 0], [1, 0], [1, 1]], np.uint64)  # each level's zero bits: low, and high
 
 
 class Variables:
@@ -163,13 +164,13 @@ def _split_codes(codes: np.ndarray, rows: np.ndarray, chosen: np.ndarray) -> np.
             prefetch(codes, soon, byte)
         for byte in range(codes.shape[1]):
             padded[byte] = codes[row, byte]
-        for word in range(words):
-            first, second = pairs[word], pairs[np.uint64(words + word)]
-            low = (first & EVEN_BITS) | (second & EVEN_BITS) << one
-            high = (first >> one & EVEN_BITS) | (second & ~EVEN_BITS)
-            planes[k, 0, word] = high & low & chosen[word]
-            planes[k, 1, word] = high & ~low & chosen[word]
-            planes[k, 2, word] = ~(high | low) & chosen[word]
+        for level in range(3):  # a loop that wrote all three would not be vectorised
+            flip_low, flip_high = FLIPS[level, 0], FLIPS[level, 1]
+            for word in range(words):
+                first, second = pairs[word], pairs[np.uint64(words + word)]
+                low = (first & EVEN_BITS) | (second & EVEN_BITS) << one
+                high = (first >> one & EVEN_BITS) | (second & ~EVEN_BITS)
+                planes[k, level, word] = (low ^ flip_low) & (high ^ flip_high) & chosen[word]
     return planes
 
 

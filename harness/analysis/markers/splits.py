@@ -24,7 +24,7 @@ from harness.stats.delong import Area, roc_curve
 
 FEWEST_A_CLASS = 6
 MOST_MODELS = 100
-SPLITS_A_TASK = 10  # each task sends the variants' names to a worker
+FEWEST_A_TASK, MOST_TASKS = 10, 32  # each task sends the variants' names to a worker
 CALLS_WORTH_WORKERS = 10**8  # over all splits; less is done before a worker has started
 
 Tables = dict[str, pd.DataFrame]
@@ -91,7 +91,8 @@ def repeated_splits(
         data = data.replace(positions=positions, alleles=None)
     if data.n * len(data.names) * len(seeds) < CALLS_WORTH_WORKERS:
         map = serial_map
-    tasks = [seeds[i : i + SPLITS_A_TASK] for i in range(0, len(seeds), SPLITS_A_TASK)]
+    step = max(FEWEST_A_TASK, -(-len(seeds) // MOST_TASKS))
+    tasks = [seeds[i : i + step] for i in range(0, len(seeds), step)]
     done = map(partial(_summaries, configured, data, holdout), tasks)
     outcomes = [first.summary(), *(summary for task in done for summary in task)]
     splits = pd.DataFrame([{"split": i, **row} for i, (row, _) in enumerate(outcomes, 1)])
