@@ -1,6 +1,7 @@
 """The parallel `map` that a method or a study receives outside a sweep."""
 
 import re
+import warnings
 from collections.abc import Callable, Iterable
 from typing import Any
 
@@ -8,6 +9,9 @@ from harness.errors import InputError, MethodFailed
 from harness.interrupts import stop_if_interrupted
 from harness.mapping import Map
 from harness.terminal import progress_bar
+
+# Between two tasks, loky replaces a worker that has grown by 300 MB. No work is lost.
+warnings.filterwarnings("ignore", "A worker stopped while some jobs were given to the executor")
 
 
 def parallel_map(jobs: int | None, label: str) -> Map:
