@@ -56,6 +56,8 @@ def star_of(chain: Chain, equations: Equations, centre: int, members: np.ndarray
     pairs, expected = np.tril(residuals @ residuals.T, -1), np.tril(np.outer(pattern, pattern), -1)
     information = max(float((expected**2).sum()), 1e-12)
     excess, error = float((pairs * expected).sum()) / information, (n * information) ** -0.5
+    if len(chain.activities):  # imputed from the same residuals, they can absorb a slight excess
+        error = float(np.hypot(error, SLIGHT / 2))
     loadings = np.clip(np.sqrt(max(excess, 0)) * pattern, -0.97, 0.97)
     by_edges = np.maximum(-n / 2 * np.log1p(-(pairs**2).clip(max=0.999)) - _price(chain), 0)
     advantage = n / 2 * _one_factor_gain(pairs, loadings) - by_edges.max(axis=1).sum()
