@@ -8,7 +8,9 @@ the group's cause more closely than a target's does.
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import gammaln
+from scipy.special import gammaln, ndtr
+
+from harness.stats.least_squares import TINY
 
 from .chain import Chain, unit
 from .factors import reach
@@ -17,9 +19,10 @@ from .stars import SLIGHT, Star, star_of
 
 ACTS = 0.5  # the chance that a gene's instruments act at all
 # Where a regulator's variants then act: on its level, which sets its activity; on the activity,
-# which its level measures; on both; on the activity alone, as a coding variant does; or on an
-# activity that has nothing to do with the level.
-ON_LEVEL, ON_ACTIVITY, ON_BOTH, CODING, UNRELATED = 0.35, 0.35, 0.15, 0.1, 0.05
+# which its level measures; on a true level, which sets the activity and is measured with error; on
+# both; on the activity alone, as a coding variant does; or on an activity that has nothing to do
+# with the level.
+ON_LEVEL, ON_ACTIVITY, ON_TRUE_LEVEL, ON_BOTH, CODING, UNRELATED = 0.25, 0.25, 0.2, 0.15, 0.1, 0.05
 UPSTREAM = 0.1  # the odds that another gene's variant moves a regulator's activity
 LOG_SPREAD = (0.5, 4.0)  # the standard deviation of the targets' log effects, and its weight
 OUTLYING = 0.02  # the share of targets whose effects are not like the others'
@@ -101,12 +104,12 @@ def weigh_activities(chain: Chain) -> Weighing:
     genes, activities = chain.links.genes, chain.activities
     candidates, dilution = chain.links.candidates, chain.links.dilution
     n = chain.links.n - len(activities) + 1
-    causes, triples = _activity_triples(chain)
+    triples, with_variants = _activity_correlations(chain)
     belief = chain.state.belief
     members = np.minimum(belief[:genes, activities].T + belief[activities, :genes], 1)
     share = (members.sum(axis=1, keepdims=True) + 1) / (genes * dilution + 2)
     typical = _typical_of_targets(triples.partial, members)
-    hotspot = _hotspot(chain, causes)[:, None]
+    hotspot = _hotspot(chain, with_variants, n)[:, None]
     evidence = _as_regulator(triples, n, hotspot) - _as_target(triples, n, share, typical)
     evidence = np.where(
         candidates, evidence - np.log(max(candidates.sum(), 1) * dilution), FORBIDDEN
@@ -114,8 +117,8 @@ def weigh_activities(chain: Chain) -> Weighing:
     return Weighing(evidence, hotspot[:, 0], reach(triples.cause_level * np.sqrt(n)))
 
 
-def _activity_triples(chain: Chain) -> tuple[np.ndarray, Triples]:
-    """The activities, and the triple of each with every gene.
+def _activity_correlations(chain: Chain) -> tuple[Triples, np.ndarray]:
+    """Each activity's triple with every gene, and its correlation with every variant.
 
     All are taken given the other activities, or one upstream would pass for the regulator.
     """
@@ -128,7 +131,18 @@ def _activity_triples(chain: Chain) -> tuple[np.ndarray, Triples]:
     level_size = np.sqrt(np.vecdot(level, level) + level_on**2 + 1e-9)
     cis_size = np.sqrt(np.vecdot(cis, cis) + cis_on**2 + 1e-9)
     level_cis = (np.vecdot(level, cis) + level_on * cis_on) / level_size / cis_size
-    return causes, Triples(level_on / level_size, cis_on / cis_size, level_cis)
+    variants, variances = _variants(chain)
+    variants_on = causes @ variants.T
+    variances = variances - np.sum((variants @ basis) ** 2, axis=1) + variants_on**2
+    triples = Triples(level_on / level_size, cis_on / cis_size, level_cis)
+    return triples, variants_on / np.sqrt(np.maximum(variances, 1e-6))
+
+
+def _variants(chain: Chain) -> tuple[np.ndarray, np.ndarray]:
+    """Their columns, and their variances given the factors."""
+    links = chain.links
+    first = links.nodes + links.splits + links.anchors
+    return chain.columns[first:], np.maximum(links.covariance.diagonal()[first:], 1e-6)
 
 
 def _weigh_genes(chain: Chain) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -149,7 +163,8 @@ def _weigh_genes(chain: Chain) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         for centre, group in zip(centres.tolist(), groups)
     ]
     shared, levels = np.array([s.shared for s in stars]), np.array([s.centre for s in stars])
-    hotspot = _hotspot(chain, shared)
+    variants, variances = _variants(chain)
+    hotspot = _hotspot(chain, shared @ variants.T / np.sqrt(variances), n)
     own = _triples(shared, levels, predicted[centres])
     as_centre = np.column_stack([_as_regulator(own, n, hotspot, exact) for exact in (True, False)])
     as_centre += [_closeness(star) for star in stars] - _as_target(own, n, 1.0, 0.0)[:, None]
@@ -219,6 +234,7 @@ def _as_regulator(
         own = _log_mixture(
             (ON_LEVEL, own),
             (ON_ACTIVITY, moved + level),
+            (ON_TRUE_LEVEL, own + _measured_with_error(triples, n)),
             (ON_BOTH, cis + both),
             (CODING, both),
             (UNRELATED, moved + _mixed(cis, 1)),
@@ -227,6 +243,20 @@ def _as_regulator(
     return _log_mixture(
         (1 - acts, level + _mixed(hotspot, UPSTREAM)), (acts, own + _mixed(other_variant, UPSTREAM))
     )
+
+
+def _measured_with_error(triples: Triples, n: int) -> np.ndarray:
+    """The log Bayes factor that the level is measured with error, against none.
+
+    The cause then still follows the variants, given the level. That partial correlation has a known
+    sign, and is taken as uniform up to the most that the other two correlations allow.
+    """
+    with_cause, with_cis = triples.cause_level, triples.level_cis
+    left = Triples(triples.cause_cis, with_cause, with_cis).partial * np.sign(with_cause * with_cis)
+    first, second = (_log_effect(np.clip(abs(r), 0.01, 0.999)) for r in (with_cause, with_cis))
+    most, left = np.exp(-abs(first - second)), left.astype(float)
+    within = ndtr((most - left) * np.sqrt(n)) - ndtr(-left * np.sqrt(n))
+    return np.asarray(log_bayes_factor(left, n) + np.log(2 / most * np.maximum(within, TINY)))
 
 
 def _as_target(
@@ -247,15 +277,13 @@ def _acts(triples: Triples) -> np.ndarray:
     return np.where(triples.level_cis != 0, ACTS, 0)
 
 
-def _hotspot(chain: Chain, causes: np.ndarray) -> np.ndarray:
-    """The log Bayes factor that some variant, anywhere, moves each cause."""
-    links = chain.links
-    first = links.nodes + links.splits + links.anchors
-    if first == len(chain.columns):
-        return np.zeros(len(causes))
-    spread = np.sqrt(np.maximum(links.covariance.diagonal()[first:], 1e-6))
-    each = log_bayes_factor(causes @ chain.columns[first:].T / spread, links.n)
-    return np.asarray(_log_sum(each) + np.log(chain.study.coverage / each.shape[1]))
+def _hotspot(chain: Chain, correlations: np.ndarray, n: int) -> np.ndarray:
+    """The log Bayes factor that some variant (column), anywhere, moves each cause (row)."""
+    causes, variants = correlations.shape
+    if not variants:
+        return np.zeros(causes)
+    each = log_bayes_factor(correlations, n)
+    return np.asarray(_log_sum(each) + np.log(chain.study.coverage / variants))
 
 
 def _typical_of_targets(correlations: np.ndarray, members: np.ndarray) -> np.ndarray:

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from scipy.stats import multivariate_normal
 
 import harness
-from harness.methods.mrorder.attribution import _one_activity_each
+from harness.methods.mrorder.attribution import Triples, _activity_correlations, _measured_with_error, _one_activity_each
 from harness.methods.mrorder.calls import holding_fdr
 from harness.methods.mrorder.factors import components, inflation, separate_causes
 from harness.methods.mrorder.posterior import pooled
@@ -72,6 +72,39 @@ def test_total_scores_put_the_targets_first():
 
 def test_the_targets_of_an_unmeasured_regulator_are_not_joined():
     assert gene_edges(network(regulator=False)).empty
+
+
+def test_a_target_that_follows_its_regulator_closely_does_not_pass_for_it():
+    rng = np.random.default_rng(0)
+    effects = rng.uniform(0.5, 1.5, (8, 100)) * (rng.random((8, 100)) < 0.15)
+    noise = rng.standard_normal((N, 100)) * rng.uniform(0.1, 0.4, 100)
+    data = harness.Dataset(rng.standard_normal((N, 8)) @ effects + noise)
+    assert gene_edges(harness.infer("mrorder", data, **OPTIONS)).empty
+
+
+def test_a_variant_counts_as_much_for_a_hotspot_as_for_its_own_gene():
+    """Any gap grows with n, and then gives a hotspot to whichever gene lies at it."""
+    rng = np.random.default_rng(0)
+    calls = rng.binomial(1, 0.5, (N, GENES)).astype(float)
+    genes = rng.standard_normal((N, GENES)) + calls
+    for first in (10, 20):  # two unmeasured regulators follow V1
+        activity = rng.standard_normal(N) + 2 * calls[:, 0]
+        genes[:, first : first + 10] += np.outer(activity, rng.uniform(0.5, 0.9, 10))
+    own = {f"T{k + 1}": [f"V{k + 1}"] for k in range(GENES)}
+    chain = sample(study_of(harness.Dataset(genes, calls, instruments=own)), rng, 2).chain
+    triples, with_variants = _activity_correlations(chain)
+    assert len(with_variants) == 2
+    best = abs(triples.cause_cis).max(axis=1)
+    assert abs(with_variants).max(axis=1) == pytest.approx(best, abs=1e-4)
+
+
+def test_error_in_a_level_explains_only_a_positive_and_moderate_partial_correlation():
+    def evidence(cause_cis):
+        return _measured_with_error(Triples(*np.array([[0.5], [cause_cis], [0.6]])), 1000).item()
+
+    # Without error the correlation would be 0.5 × 0.6, and with the most that fits, 0.5 / 0.6.
+    assert abs(evidence(0.3)) < 4 and evidence(0.45) > 15
+    assert evidence(0.15) < 0
 
 
 def test_shuffled_genotypes_direct_no_edge():
