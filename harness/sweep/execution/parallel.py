@@ -21,11 +21,13 @@ def parallel_map(jobs: int | None, label: str) -> Map:
     def mapped(function: Callable[[Any], Any], items: Iterable[Any]) -> list[Any]:
         from joblib import Parallel, delayed
         from joblib.externals.loky import BrokenProcessPool
+        from threadpoolctl import threadpool_limits
 
         items, results = list(items), list[Any]()
         workers = Parallel(max(1, min(job_count(jobs), len(items))), return_as="generator")
         died_at = None
-        with progress_bar(label, len(items)) as advance:
+        threads = 1 if jobs == 1 else None  # one job runs here, where BLAS would take every core
+        with progress_bar(label, len(items)) as advance, threadpool_limits(threads):
             while len(results) < len(items):
                 try:
                     for result in workers(map(delayed(function), items[len(results) :])):
