@@ -11,7 +11,12 @@ from hypothesis import strategies as st
 from scipy.stats import multivariate_normal
 
 import harness
-from harness.methods.mrorder.attribution import Triples, _activity_correlations, _measured_with_error, _one_activity_each
+from harness.methods.mrorder.attribution import (
+    Triples,
+    _activity_correlations,
+    _measured_with_error,
+    _one_activity_each,
+)
 from harness.methods.mrorder.calls import holding_fdr
 from harness.methods.mrorder.factors import components, inflation, separate_causes
 from harness.methods.mrorder.posterior import pooled

@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 import cloudpickle
 
 SLOW_SECONDS = 0.01  # a quicker call is simply made again
-# So is one whose answer is larger than this allows, since storing it would take about as long.
-FREE_BYTES, BYTES_A_SECOND = 4_000_000, 20_000_000
+# So is one whose answer is larger than this allows, or an hour's sweep could fill a disk.
+FREE_BYTES, BYTES_A_SECOND = 4_000_000, 1_000_000
 
 
 class Answer(NamedTuple):
@@ -23,17 +23,20 @@ class Answer(NamedTuple):
 
 def packed(value: Any, data: object, seconds: float) -> bytes | None:
     """None if the value is not worth keeping, or cannot be. Its data set is left out of it."""
-    stream = BytesIO()
+
+    class Stream(BytesIO):
+        def write(self, part: Any) -> int:
+            if self.tell() + memoryview(part).nbytes > FREE_BYTES + BYTES_A_SECOND * seconds:
+                raise OverflowError
+            return super().write(part)
 
     class Pickler(cloudpickle.Pickler):
         def persistent_id(self, part: object) -> str | None:
             return "data" if part is data else None
 
     try:
-        Pickler(stream).dump(value)
-    except Exception:  # a user's method may return anything
-        return None
-    if stream.tell() > FREE_BYTES + BYTES_A_SECOND * seconds:
+        Pickler(stream := Stream()).dump(value)
+    except Exception:  # it is too large, or a user's method returned what cannot be pickled
         return None
     return zlib.compress(stream.getbuffer(), 1)
 
