@@ -31,7 +31,9 @@ def gene_calls(posterior: Posterior, backed: np.ndarray, fdr: float) -> np.ndarr
     one_way = links.rules[: links.genes] == BARRED
     directed = (edges > DIRECTED * (edges + edges.T)) & (backed | by_correlation | one_way)
     undirected = ~directed & ~directed.T
-    calls = holding_fdr(np.where(directed, edges, joined * np.triu(undirected)), fdr)
+    # Among many genes, an edge in the wrong direction counts as a false call.
+    likely = joined if posterior.first.chain.study.few_genes else edges
+    calls = holding_fdr(np.where(directed, likely, joined * np.triu(undirected)), fdr)
     return np.asarray(calls | (calls & undirected).T)
 
 

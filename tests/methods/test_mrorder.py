@@ -218,3 +218,16 @@ def test_the_order_is_dropped_only_where_levels_mislead():
     assert not harness.infer("mrorder", confounded).notes
     with pytest.raises(harness.InputError, match="needs instruments"):
         harness.infer("mrorder", data, order="never", instruments=False)
+
+
+def test_among_few_genes_every_pair_that_is_probably_joined_is_called():
+    weak = 0
+    for seed in range(60):
+        data, _ = harness.simulate("topology=m1", "data.n=50", "data.signal=0.4", f"seed={seed}")
+        network = harness.infer("mrorder", data).over((), ("T1", "T2"))
+        joined = network.scores[0, 1] + network.scores[1, 0]
+        assert network.calls.any() == (joined > 0.5)
+        weak += (
+            joined > 0.5 > network.scores.max() and not network.calls[0, 1] & network.calls[1, 0]
+        )
+    assert weak
