@@ -46,7 +46,7 @@ def one_study(preset, seed, folder):
     return table.assign(preset=preset, seed=seed)
 
 
-def main(studies=12, folder="foresight"):
+def main(studies=30, folder="foresight"):
     seeds = range(FIRST_SEED, FIRST_SEED + int(studies))
     table = pd.concat(
         one_study(preset, seed, Path(folder, str(seed)))
