@@ -2,25 +2,23 @@
 
 import math
 import runpy
-import sys
 from pathlib import Path
 
 import numba
 import numpy as np
 
 import harness
+from harness.files.export import write_dataset
 from harness.methods.mrorder import elementary
-from tests.benchmarks.timing import benchmark, mendelbench, program
+from tests.benchmarks.timing import benchmark, mendelbench
 
 FLOP = Path(__file__).parents[2] / "docs" / "examples" / "flop.py"
 
 
 def contenders(*settings):
-    data, _ = harness.simulate(*settings, "seed=11")
-    command = Path(sys.executable).with_name("mendelbench")
-    program(command, "simulate", *settings, "seed=11", "--out", "data")()
-    blocks = "phenotypes", "genotypes", "instruments"
-    inputs = [word for block in blocks for word in (f"--{block}", f"data/{block}.csv")]
+    data, truth = harness.simulate(*settings, "seed=11")
+    files = write_dataset(data, truth, Path())
+    inputs = [f"--{flag}={value}" for flag, value in files.items() if flag != "truth"]
     return data, {
         "python": lambda: harness.infer("mrorder", data),
         "command": mendelbench("infer", "mrorder", *inputs),
@@ -46,6 +44,12 @@ def mrorder_dream(genes):
 def mrorder_eqtl(genes):
     """{size:,} genes with hidden factors, as in a human study, n = 360"""
     return contenders("data=eqtl", "data.preset=human", f"topology.genes={genes}")[1]
+
+
+@benchmark(usual=150, large=1000)
+def mrorder_cross(genes):
+    """{size:,} genes with hidden factors, as in a yeast cross, n = 112"""
+    return contenders("data=eqtl", "data.preset=cross", f"topology.genes={genes}")[1]
 
 
 @benchmark(usual=1_000_000)

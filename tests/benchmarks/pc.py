@@ -4,6 +4,7 @@ import numpy as np
 
 import harness
 from tests.benchmarks.timing import benchmark, listed, mendelbench, r_code
+from tests.methods.test_constraint import hub
 
 LISTED = {"pc": {150: 0.3, 600: 1.35}, "mrpc": {150: 1.9, 600: 120}}
 
@@ -42,6 +43,20 @@ def mrpc(nodes):
     peers = {"MRPC": listed(LISTED["mrpc"][nodes])} if nodes in LISTED["mrpc"] else {}
     ours = {"python": lambda: harness.infer("mrpc", data)}
     return ours | {"command": mendelbench("infer", "mrpc", *inputs)} | peers
+
+
+@benchmark(usual=500, large=50_000)
+def pc_hub(n):
+    """A variant, its gene and that gene's 200 targets, n = {size:,}"""
+    data = hub(200, n)
+    return {"python": lambda: harness.infer("pc", data)}
+
+
+@benchmark(usual=500, large=50_000)
+def mrpc_hub(n):
+    """A variant, its gene and that gene's 200 targets, n = {size:,}"""
+    data = hub(200, n)
+    return {"python": lambda: harness.infer("mrpc", data)}
 
 
 def causal_learn(data):
