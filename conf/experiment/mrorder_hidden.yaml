@@ -1,6 +1,7 @@
 summary: "mrorder where there are hidden factors, and where regulators act through their activity"
 report: experiments.mrorder.report_hidden
 metrics: harness.metrics.calls:call_counts
+rank_by: aupr
 method: mrorder
 replicates: 20
 seed: 3000
