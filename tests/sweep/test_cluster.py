@@ -13,6 +13,7 @@ from pandas.testing import assert_frame_equal
 
 import harness
 from harness.files.genotypes import write_bed
+from harness.sweep.execution.cluster import DaskExecutor
 from harness.sweep.execution.executors import open_executor
 from tests.sweep.project import PYTHON, Project, write
 from tests.sweep.waiting import PROGRAMS, free_port, listening, wait_until
@@ -157,6 +158,20 @@ def test_losing_every_worker_or_the_scheduler_is_said_plainly(cluster, sweep, mo
         sweep(LONG, "far", executor)
     assert "Traceback" not in capfd.readouterr().err
     wait_until(lambda: not cluster.leftovers())
+
+
+def test_a_worker_that_comes_and_goes_between_two_counts_is_missed_too(cluster, sweep, monkeypatch):
+    monkeypatch.setenv("MENDELBENCH_WORKER_WAIT", "1")
+    monkeypatch.setattr(DaskExecutor, "_count_threads", lambda self: 0)
+    worker = cluster.worker("--no-nanny")
+    deadline = threading.Timer(60, cluster.scheduler.kill)  # so that a fault is no endless wait
+    deadline.start()
+    with cluster.executor() as executor:
+        sweep("topology=m1 method=correlation replicates=1", "short", executor)
+        worker.kill()
+        with pytest.raises(ConnectionError, match="No worker is left"):
+            sweep(LONG, "far", executor)
+    deadline.cancel()
 
 
 def test_a_file_that_a_method_opens_travels_and_is_checked_on_either_side(cluster):

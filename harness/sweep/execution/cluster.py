@@ -51,6 +51,7 @@ class DaskExecutor:
         self.lost: ConnectionError | None = None
         self.closed = threading.Event()
         self.threads = self._count_threads()
+        self.had_worker = bool(self.threads)  # since the cluster was last found empty
         if not self.threads:
             warn(f"Waiting for workers to join {address} ...")
         threading.Thread(target=self._watch, daemon=True).start()
@@ -96,6 +97,7 @@ class DaskExecutor:
         """A lost Dask worker is never a method's fault, since methods run in other processes."""
         from distributed import KilledWorker
 
+        self.had_worker = True  # even if it came and went between two counts
         try:
             try:
                 result = task.result()
@@ -121,14 +123,14 @@ class DaskExecutor:
         alone_since = None
         while not self.lost and not self.closed.wait(POLL_SECONDS):
             try:
-                before, self.threads = self.threads, self._count_threads()
+                self.threads = self._count_threads()
             except Exception:  # Dask has many errors for a connection that has ended
                 self.lost = self._scheduler_lost()
                 break
             if self.threads:
-                alone_since = None
-            elif before:
-                alone_since = time.monotonic()
+                self.had_worker, alone_since = True, None
+            elif self.had_worker:
+                self.had_worker, alone_since = False, time.monotonic()
                 warn(
                     f"Every worker has left {self.address}, as happens at a job's wall time. "
                     f"Waiting up to {duration(self.patience)} for a new one ..."
