@@ -287,7 +287,7 @@ class Results:
         keys = self.settings if fixed else self.varied
         wide = rows.get_group(self.summary["metric"][0])[[*keys, "method"]]
         columns = {name: rows.get_group(name)[value].to_numpy() for name in metrics or rows.groups}
-        return wide.assign(**columns).reset_index(drop=True)
+        return pd.concat([wide.reset_index(drop=True), pd.DataFrame(columns)], axis=1)
 
     def require_metrics(self, metrics: Iterable[str]) -> None:
         """Refuse a name that is not among this folder's metrics."""

@@ -88,7 +88,8 @@ def _means(results: Results) -> pd.DataFrame:
     errors = errors.drop(columns=[*results.settings, "method"]).add_suffix("_se")
     counts = {n: results.means("seconds", value=n)["seconds"] for n in ("failed", "skipped")}
     about = results.units[["replicates", "method_code", "generator_code"]]
-    return pd.concat([means, errors.drop(columns="seconds_se"), about], axis=1).assign(**counts)
+    parts = [means, errors.drop(columns="seconds_se"), about, pd.DataFrame(counts)]
+    return pd.concat(parts, axis=1)
 
 
 def _unit(results: Results, row: dict[str, Any]) -> Run:
