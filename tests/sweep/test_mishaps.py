@@ -7,6 +7,7 @@ from pathlib import Path
 
 import psutil
 import pytest
+from joblib.externals.loky import get_reusable_executor
 
 from harness.errors import InputError, MethodFailed
 from harness.sweep.execution.executors import open_executor
@@ -23,6 +24,18 @@ def telling(data):
 def pid(result, truth):
     tempfile.mkstemp(suffix=".left")
     return os.getpid()
+"""
+CUT_SHORT = """
+import os, signal
+from multiprocessing.connection import Connection
+
+def send(self, message):
+    if os.write(self.fileno(), message[:20_000]) < len(message):
+        os.kill(os.getpid(), signal.SIGKILL)
+
+def doomed(data):
+    Connection._send = send  # killed halfway through any long message
+    return [[0.0, 1.0], [0.0, 0.0]]
 """
 
 
@@ -51,6 +64,19 @@ def test_a_parallel_map_survives_a_stray_kill_and_names_one_that_recurs(tmp_path
     assert parallel_map(2, "squares")(square, range(6)) == [0, 1, 4, 9, 16, 25]
     with pytest.raises(MethodFailed, match="squares: The process exited with status 3"):
         parallel_map(2, "squares")(lambda _: os._exit(3), range(2))
+
+
+def test_nothing_waits_for_the_rest_of_a_killed_workers_result(sweep):
+    Path("cut.py").write_text(CUT_SHORT)
+    rows = sweep("topology=m1 method=cut.py:doomed replicates=500").replicates
+    assert list(rows["status"]) == ["ok"] * 500
+
+    def large(size):
+        exec(CUT_SHORT + "doomed(None)", {})
+        return bytes(size)
+
+    assert parallel_map(2, "large")(large, [10**6] * 2) == [bytes(10**6)] * 2
+    get_reusable_executor().shutdown()  # so that no later test gets these workers
 
 
 def test_the_cause_is_named_when_several_workers_die_at_once():

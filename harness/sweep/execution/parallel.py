@@ -3,6 +3,8 @@
 import re
 import warnings
 from collections.abc import Callable, Iterable
+from contextlib import closing
+from functools import partial
 from typing import Any
 
 from harness.errors import InputError, MethodFailed
@@ -23,15 +25,23 @@ def parallel_map(jobs: int | None, label: str) -> Map:
         from joblib.externals.loky import BrokenProcessPool
         from threadpoolctl import threadpool_limits
 
+        from harness.sweep.execution.handover import collect, hand_over
+        from harness.sweep.execution.watchdog import Watchdog
+
         items, results = list(items), list[Any]()
         workers = Parallel(max(1, min(job_count(jobs), len(items))), return_as="generator")
         died_at = None
         threads = 1 if jobs == 1 else None  # one job runs here, where BLAS would take every core
-        with progress_bar(label, len(items)) as advance, threadpool_limits(threads):
+        with (
+            progress_bar(label, len(items)) as advance,
+            threadpool_limits(threads),
+            closing(Watchdog()) as scratch,
+        ):
+            task = delayed(partial(hand_over, scratch.folder, function))
             while len(results) < len(items):
                 try:
-                    for result in workers(map(delayed(function), items[len(results) :])):
-                        results.append(result)
+                    for file in workers(map(task, items[len(results) :])):
+                        results.append(collect(file))
                         advance(1)
                         stop_if_interrupted()
                 except BrokenProcessPool as error:  # a stray kill does not recur

@@ -7,12 +7,14 @@ import os
 import threading
 import time
 from concurrent.futures import Future, wait
+from pathlib import Path
 
 from joblib.externals.loky import BrokenProcessPool, ProcessPoolExecutor
 
 from harness.errors import InputError
 from harness.provenance.wording import stopped_by
 from harness.sweep.execution.chunk import FAILED, TIMEOUT, Batch, Chunk, Fault
+from harness.sweep.execution.handover import collect, hand_over
 from harness.sweep.execution.heartbeat import (
     COMPILING,
     GENERATING,
@@ -59,7 +61,7 @@ class Supervisor:
             if batch.timeout is not None and (late := self._overrun(future, batch.timeout)):
                 self._stop()
                 return Fault(*late, TIMEOUT, f"No result within {batch.timeout:g} seconds.")
-            chunks: list[Chunk] = future.result()
+            chunks: list[Chunk] = collect(future.result())
             return chunks
         except BrokenProcessPool as error:
             replicate, step = self.beat[REPLICATE], self.beat[STEP]
@@ -73,13 +75,14 @@ class Supervisor:
         self.closed = True
         self._stop()
 
-    def _submit(self, batch: Batch) -> Future[list[Chunk]]:
+    def _submit(self, batch: Batch) -> Future[Path]:
         with self.lock:
             if self.closed:
                 raise RuntimeError("the sweep has ended")
             pool = self.pool or self._start()
             self.beat[STEP], self.beat[COMPILING] = STARTING, 0
-            future: Future[list[Chunk]] = pool.submit(_run_batch, batch, self.file)
+            scratch = self.watchdog.folder
+            future: Future[Path] = pool.submit(hand_over, scratch, _run_batch, batch, self.file)
             return future
 
     def _start(self) -> ProcessPoolExecutor:
@@ -106,7 +109,7 @@ class Supervisor:
                 self.observation.close()
                 self.pool = None
 
-    def _overrun(self, future: Future[list[Chunk]], timeout: float) -> tuple[int, int] | None:
+    def _overrun(self, future: Future[Path], timeout: float) -> tuple[int, int] | None:
         """Wait for the batch, or for one call that outlasts the timeout, compilation aside."""
         watched, spent, then = None, 0.0, time.monotonic()
         while wait([future], POLL_SECONDS).not_done:
