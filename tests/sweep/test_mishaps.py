@@ -4,6 +4,7 @@ import os
 import signal
 from contextlib import closing
 from pathlib import Path
+from zipfile import ZipFile
 
 import psutil
 import pytest
@@ -77,6 +78,20 @@ def test_nothing_waits_for_the_rest_of_a_killed_workers_result(sweep):
 
     assert parallel_map(2, "large")(large, [10**6] * 2) == [bytes(10**6)] * 2
     get_reusable_executor().shutdown()  # so that no later test gets these workers
+
+
+def test_ctrl_c_while_rows_are_being_saved_is_a_plain_interrupt(sweep, monkeypatch):
+    def interrupted(*arguments, real=ZipFile.open, **options):
+        member = real(*arguments, **options)
+        monkeypatch.setattr(ZipFile, "open", real)
+        signal.raise_signal(signal.SIGINT)
+        return member
+
+    monkeypatch.setattr(ZipFile, "open", interrupted)
+    inherited = signal.signal(signal.SIGINT, signal.default_int_handler)
+    with pytest.raises(KeyboardInterrupt):
+        sweep("topology=m1 method=random replicates=1")
+    signal.signal(signal.SIGINT, inherited)
 
 
 def test_the_cause_is_named_when_several_workers_die_at_once():

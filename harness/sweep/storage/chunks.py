@@ -13,6 +13,7 @@ import numpy as np
 
 from harness.files.folders import written_atomically
 from harness.fingerprint import digest
+from harness.interrupts import interruptibly
 from harness.plugins.failures import is_machine_fault
 from harness.sweep.execution.chunk import FAILED, SKIPPED, TIMEOUT, Chunk, Reference
 from harness.sweep.execution.schedule import consecutive
@@ -127,8 +128,12 @@ class ChunkStore:
         )
         file = self.folder / f"{file_name(unit, version, records, rows)}.npz"
         text = np.frombuffer(json.dumps(header).encode(), np.uint8)
-        with written_atomically(file) as partial, partial.open("wb") as stream:
-            np.savez(stream, header=text, statuses=chunk.statuses, values=chunk.values)
+
+        def save() -> None:
+            with written_atomically(file) as partial, partial.open("wb") as stream:
+                np.savez(stream, header=text, statuses=chunk.statuses, values=chunk.values)
+
+        interruptibly(save, ChunkStore)  # Ctrl-C within zipfile would turn into another error
         self.held[unit.key] = [stored for stored in self.held[unit.key] if stored.file != file]
         self._hold(unit, chunk, file)
 
