@@ -26,6 +26,8 @@ if TYPE_CHECKING:
     from harness.analysis.evidence import Evidence
     from harness.analysis.markers import Evaluation
 
+FINDINGS = "regulators", "hotspots"
+
 
 @dataclass(frozen=True)
 class Steps:
@@ -57,11 +59,11 @@ class Analysis:
     metrics: Mapping[str, float] = field(default_factory=dict)
 
     @property
-    def regulators(self) -> pd.DataFrame | None:
-        """A row for each gene that a network gives targets."""
-        if "regulators" in self.result.extras:
-            return self.result.extra("regulators")
-        return self.tables.get("regulators")
+    def findings(self) -> dict[str, pd.DataFrame]:
+        """The tables that sum a network up, and are shown before its edges."""
+        own = {name: self.result.extra(name) for name in FINDINGS if name in self.result.extras}
+        tables = {**self.tables, **own}
+        return {name: tables[name] for name in FINDINGS if name in tables}
 
     @property
     def failed(self) -> bool:

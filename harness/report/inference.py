@@ -94,12 +94,12 @@ def _add_findings(page: Page, analysis: Analysis, table: pd.DataFrame) -> None:
     if "kind" in table:
         between_genes, from_variants = split_by_kind(table)
         parts = {
-            "Regulators": (analysis.regulators, "regulators.csv"),
-            "Edges between genes": (between_genes, file),
-            "Edges from variants": (from_variants, file),
+            name.capitalize(): (rows, f"{name}.csv") for name, rows in analysis.findings.items()
         }
+        parts["Edges between genes"] = between_genes, file
+        parts["Edges from variants"] = from_variants, file
     for heading, (rows, source) in parts.items():
-        if rows is not None and len(rows):
+        if len(rows):
             page.heading(heading)
             page.table(rows, None, f"{counted(len(rows), 'row')}, as in {source}.", len(rows) > 30)
 

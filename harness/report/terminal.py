@@ -8,18 +8,20 @@ from harness.report.text import print_frame
 from harness.terminal import print_table, say
 from harness.text import counted, number
 
-ROWS_PRINTED, REGULATORS_PRINTED = 15, 8
+ROWS_PRINTED, FINDINGS_PRINTED = 15, 8
 
 
 def print_outcome(
     notes: list[str],
-    regulators: pd.DataFrame | None,
+    findings: Mapping[str, pd.DataFrame],
     table: pd.DataFrame,
     metrics: Mapping[str, float],
 ) -> None:
     say("\n".join(notes))
-    if regulators is not None and len(regulators):
-        _print_rows(regulators, "regulator", REGULATORS_PRINTED)
+    for name, rows in findings.items():
+        if len(rows):
+            say(f"\n{name.capitalize()}:", end="")
+        _print_rows(rows, name.removesuffix("s"), FINDINGS_PRINTED)
     if "kind" in table:
         between_genes, from_variants = split_by_kind(table)
         if not len(between_genes):

@@ -155,7 +155,7 @@ def deliver(analysis: Analysis, out: Path, command: str, extent: Extent) -> None
             from harness.report.inference import write_report
 
             write_report(analysis, table, notes, command, folder)
-    print_outcome(notes, analysis.regulators, table, analysis.metrics)
+    print_outcome(notes, analysis.findings, table, analysis.metrics)
     say(f"\n{counted(len(table), 'row')} in {out / analysis.result.file_name}")
     if extent.report:
         say(f"Report: {out / 'report.html'}")

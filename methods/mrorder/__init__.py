@@ -3,8 +3,9 @@
 study.py and links.py lay out the columns, and sampler.py runs a chain over them. Within a chain,
 sweep.py redraws the edges, chain.py the hidden values, and factors.py and stars.py decide which
 hidden causes there are. attribution.py asks which gene each belongs to. posterior.py pools the
-chains, and network.py turns the result into calls and tables. For a whole transcriptome,
-screening.py divides the genes, blocks.py fits each part, and joining.py joins the results.
+chains, and network.py turns the result into calls and tables, with tables.py and hotspots.py. For a
+whole transcriptome, screening.py divides the genes, blocks.py fits each part, and joining.py joins
+the results.
 """
 
 from dataclasses import dataclass, field

@@ -104,12 +104,12 @@ def weigh_activities(chain: Chain) -> Weighing:
     genes, activities = chain.links.genes, chain.activities
     candidates, dilution = chain.links.candidates, chain.links.dilution
     n = chain.links.n - len(activities) + 1
-    triples, with_variants = _activity_correlations(chain)
+    triples, with_variants = activity_correlations(chain)
     belief = chain.state.belief
     members = np.minimum(belief[:genes, activities].T + belief[activities, :genes], 1)
     share = (members.sum(axis=1, keepdims=True) + 1) / (genes * dilution + 2)
     typical = _typical_of_targets(triples.partial, members)
-    hotspot = _hotspot(chain, with_variants, n)[:, None]
+    hotspot = hotspot_evidence(chain, with_variants, n)[:, None]
     evidence = _as_regulator(triples, n, hotspot) - _as_target(triples, n, share, typical)
     evidence = np.where(
         candidates, evidence - np.log(max(candidates.sum(), 1) * dilution), FORBIDDEN
@@ -117,7 +117,7 @@ def weigh_activities(chain: Chain) -> Weighing:
     return Weighing(evidence, hotspot[:, 0], reach(triples.cause_level * np.sqrt(n)))
 
 
-def _activity_correlations(chain: Chain) -> tuple[Triples, np.ndarray]:
+def activity_correlations(chain: Chain) -> tuple[Triples, np.ndarray]:
     """Each activity's triple with every gene, and its correlation with every variant.
 
     All are taken given the other activities, or one upstream would pass for the regulator.
@@ -164,7 +164,7 @@ def _weigh_genes(chain: Chain) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     ]
     shared, levels = np.array([s.shared for s in stars]), np.array([s.centre for s in stars])
     variants, variances = _variants(chain)
-    hotspot = _hotspot(chain, shared @ variants.T / np.sqrt(variances), n)
+    hotspot = hotspot_evidence(chain, shared @ variants.T / np.sqrt(variances), n)
     own = _triples(shared, levels, predicted[centres])
     as_centre = np.column_stack([_as_regulator(own, n, hotspot, exact) for exact in (True, False)])
     as_centre += [_closeness(star) for star in stars] - _as_target(own, n, 1.0, 0.0)[:, None]
@@ -277,7 +277,7 @@ def _acts(triples: Triples) -> np.ndarray:
     return np.where(triples.level_cis != 0, ACTS, 0)
 
 
-def _hotspot(chain: Chain, correlations: np.ndarray, n: int) -> np.ndarray:
+def hotspot_evidence(chain: Chain, correlations: np.ndarray, n: int) -> np.ndarray:
     """The log Bayes factor that some variant (column), anywhere, moves each cause (row)."""
     causes, variants = correlations.shape
     if not variants:

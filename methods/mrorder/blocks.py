@@ -13,7 +13,8 @@ from harness.model.pairs import pairs_kept
 from harness.stats.correlation import standardised
 from harness.stats.imputation import mean_filled
 
-from .joining import Rows, joined_network, joined_tables
+from .hotspots import hotspot_table, hotspots_of
+from .joining import JOINED, Rows, joined_network, joined_tables
 from .network import network_of
 from .posterior import Posterior
 from .screening import Block, blocks_of, row_slices
@@ -36,16 +37,18 @@ def network_in_blocks(data: Dataset, fit: Callable[[Study], Posterior], fdr: flo
     require_pairs(3 if pairs_kept(len(genes), None) else 30, len(genes), "mrorder")
     profiles = profiles_of(data.phenotypes.T, _cis_predictions(part_of), data.effective_n)
     regulators = data.prior.regulators if data.prior else None
-    blocks = blocks_of(profiles, np.isin(genes, regulators or genes))
+    candidates = np.isin(genes, regulators or genes)
+    blocks = blocks_of(profiles, candidates)
 
-    calls, chances, tables, hidden = [], [], [], 0.0
+    calls, chances, tables, hotspots, hidden = [], [], [], [], 0.0
     for block in blocks:
         part = part_of(np.concatenate(block))
         posterior = fit(study_of(part).as_block(len(block.members), len(genes)))
         network = network_of(part, posterior, fdr)
         calls.append(_calls_into(network, pick(genes, block.members)))
         chances.append(_chances_into(block, posterior))
-        tables.append(network.tables)
+        tables.append({name: network.extra(name) for name in JOINED})
+        hotspots += hotspots_of(part, posterior.first)
         hidden += 0 if network.reciprocal else posterior.hidden / len(blocks)
     values, sources, targets = map(np.concatenate, zip(*chances))
     edges = sparse.csr_array((values, (sources, targets)), shape=(len(genes),) * 2)
@@ -53,6 +56,7 @@ def network_in_blocks(data: Dataset, fit: Callable[[Study], Posterior], fdr: flo
     called = pd.concat(calls).sort_values("score", ascending=False, kind="stable")
     whole = joined_network(data, called, _scored_rows(profiles, edges, hidden), network.reciprocal)
     whole.extras = joined_tables(tables)
+    whole.extras["hotspots"] = hotspot_table(hotspots, profiles, genes, candidates)
     note = (
         f"The {len(genes):,} genes were screened and fitted in {len(blocks):,} blocks, each gene "
         "beside the genes that it follows most closely."

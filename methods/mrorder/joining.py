@@ -13,6 +13,8 @@ from harness.model.pairs import PairValues, Shortlist
 
 from .calls import CALLED
 
+JOINED = "regulators", "factors", "confounded"  # the tables of each block that are put together
+
 
 class Rows(NamedTuple):
     """The scores of some source genes against every gene."""
@@ -78,11 +80,10 @@ def joined_tables(blocks: list[dict[str, pd.DataFrame]]) -> dict[str, Any]:
     Every block finds the same factors, so only the first one's are listed.
     """
     regulators, causes, confounded = (
-        pd.concat([tables[name] for tables in blocks], keys=range(len(blocks)))
-        for name in ("regulators", "factors", "confounded")
+        pd.concat([tables[name] for tables in blocks], keys=range(len(blocks))) for name in JOINED
     )
     regulators = regulators.sort_values("targets", ascending=False, kind="stable")
-    regulators["targets"] = regulators.groupby("regulator")["targets"].transform("sum")
+    regulators["targets"] = regulators.groupby("regulator")["targets"].transform("sum").astype(int)
     causes = causes[(causes["kind"] == "activity") | (causes.index.get_level_values(0) == 0)]
     tables = {
         "regulators": (regulators.drop_duplicates("regulator"), "targets"),

@@ -10,9 +10,17 @@ from harness.model import Dataset, Network
 from harness.model.names import pick
 
 from .calls import CALLED, DIRECTED, gene_calls, variant_support
+from .hotspots import hotspot_table, hotspots_of
 from .posterior import Posterior
 from .tables import confounded_table, factor_table, regulator_table
-from .totals import likely_steps, pair_log_odds, profiles_of, total_scores, with_overlooked
+from .totals import (
+    Profiles,
+    likely_steps,
+    pair_log_odds,
+    profiles_of,
+    total_scores,
+    with_overlooked,
+)
 
 
 class Deferred:
@@ -42,7 +50,8 @@ def network_of(data: Dataset, posterior: Posterior, fdr: float) -> Network:
         gene_calls(posterior, backed, fdr),
         posterior.from_variants > CALLED,
     )
-    log_odds = Deferred(partial(_log_odds, expression, study.predicted, links.n))
+    profiles = partial(profiles_of, expression, study.predicted, links.n)
+    log_odds = Deferred(partial(_log_odds, profiles))
     edges = posterior.edges.astype(float)
     if links.ordered and not study.few_genes:
         edges = with_overlooked(edges, log_odds.matrix, posterior.hidden)
@@ -74,6 +83,7 @@ def network_of(data: Dataset, posterior: Posterior, fdr: float) -> Network:
         details=details,
         extras={
             "regulators": partial(regulator_table, posterior, between_genes, support, genes, fdr),
+            "hotspots": partial(_hotspots, data, posterior, profiles),
             "factors": partial(
                 factor_table, posterior.first, genes, pick(data.variant_names, study.variants)
             ),
@@ -94,8 +104,16 @@ def _evidence(spread: Callable[..., np.ndarray], backed: np.ndarray) -> np.ndarr
     return np.array(["correlation", "variant"], object)[spread(True, backed, False).view(np.uint8)]
 
 
-def _log_odds(expression: np.ndarray, predicted: np.ndarray, n: int) -> np.ndarray:
-    return pair_log_odds(profiles_of(expression, predicted, n))
+def _log_odds(profiles: Callable[[], Profiles]) -> np.ndarray:
+    return pair_log_odds(profiles())
+
+
+def _hotspots(
+    data: Dataset, posterior: Posterior, profiles: Callable[[], Profiles]
+) -> dict[str, Any]:
+    study = posterior.first.chain.study
+    genes, found = pick(data.phenotype_names, study.genes), hotspots_of(data, posterior.first)
+    return hotspot_table(found, profiles(), genes, study.links.candidates)
 
 
 def _totals(spread: Callable[..., np.ndarray], edges: np.ndarray, log_odds: Deferred) -> np.ndarray:

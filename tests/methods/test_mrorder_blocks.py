@@ -55,6 +55,7 @@ def test_blocks_give_the_whole_network(instruments):
     regulators = network.tables["regulators"]
     assert regulators["regulator"].is_unique
     assert regulators.loc[0, ["regulator", "targets"]].tolist() == ["T1", 20]
+    assert regulators["targets"].dtype == int
 
 
 def test_screening_makes_no_edge_out_of_chance():

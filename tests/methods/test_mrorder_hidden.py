@@ -13,9 +13,9 @@ from scipy.stats import multivariate_normal
 import harness
 from harness.methods.mrorder.attribution import (
     Triples,
-    _activity_correlations,
     _measured_with_error,
     _one_activity_each,
+    activity_correlations,
 )
 from harness.methods.mrorder.calls import holding_fdr
 from harness.methods.mrorder.factors import components, inflation, separate_causes
@@ -70,6 +70,14 @@ def test_the_hidden_causes_are_listed():
     assert (row["kind"], row["regulator"], row["variant"]) == ("activity", "T1", "V1")
 
 
+def test_a_hotspot_is_listed_even_if_no_gene_is_called_its_regulator():
+    unmeasured = network(regulator=False)
+    [row] = unmeasured.tables["hotspots"].to_dict("records")
+    assert (row["variant"], row["targets"], row["candidates"]) == ("V1", 10, "T1")
+    assert set(row["best_targets"].split(", ")) <= TARGETS and 0.2 < row["r2"] < 0.45
+    assert network(shuffled=True).tables["hotspots"].empty
+
+
 def test_total_scores_put_the_targets_first():
     scores = network().score_table
     assert set(scores[scores["source"] == "T1"].nlargest(10, "total_score")["target"]) == TARGETS
@@ -97,7 +105,7 @@ def test_a_variant_counts_as_much_for_a_hotspot_as_for_its_own_gene():
         genes[:, first : first + 10] += np.outer(activity, rng.uniform(0.5, 0.9, 10))
     own = {f"T{k + 1}": [f"V{k + 1}"] for k in range(GENES)}
     chain = sample(study_of(harness.Dataset(genes, calls, instruments=own)), rng, 2).chain
-    triples, with_variants = _activity_correlations(chain)
+    triples, with_variants = activity_correlations(chain)
     assert len(with_variants) == 2
     best = abs(triples.cause_cis).max(axis=1)
     assert abs(with_variants).max(axis=1) == pytest.approx(best, abs=1e-4)

@@ -2,9 +2,10 @@
 
     MENDELBENCH_DATA=FOLDER python -m tests.studies.mrorder_real [SEEDS]
 
-All 6,216 genes of Brem's yeast cross are analysed once, for the textbook targets. The 430 genes of
-its knock-out set are analysed with each seed, as they are and with the genotypes shuffled against
-the samples. B. subtilis has no genotypes, and is analysed whole and in panels of 300 genes.
+All 6,216 genes of Brem's yeast cross are analysed once, for its hotspots and the textbook targets.
+The 430 genes of its knock-out set are analysed with each seed, as they are and with the genotypes
+shuffled against the samples. B. subtilis has no genotypes, and is analysed whole and in panels of
+300 genes.
 """
 
 import os
@@ -26,6 +27,12 @@ TEXTBOOK = {
 }
 
 
+def shuffled(data, seed):
+    columns, variants = data.columns.copy(), len(data.variant_names)
+    columns[:variants] = np.random.default_rng(seed).permutation(columns[:variants], axis=1)
+    return data.replace(columns)
+
+
 def textbook_ranks(folder):
     data = harness.read_data(
         phenotypes=folder / "expression.tsv.gz",
@@ -33,6 +40,9 @@ def textbook_ranks(folder):
         positions=[folder / "gene-positions.tsv.gz", folder / "variant-positions.tsv.gz"],
     )
     network = harness.infer("mrorder", data, cis_window=20_000, seed=1)
+    print(network.tables["hotspots"].round(2).to_string(index=False))
+    null = harness.infer("mrorder", shuffled(data, 1), cis_window=20_000, seed=1)
+    print(f"With shuffled genotypes there are {len(null.tables['hotspots'])} hotspots.")
     genes = np.arange(network.variants, len(network.names))
     for regulator, targets in TEXTBOOK.items():
         sources = np.full(len(genes), network.names.index(regulator))
@@ -55,10 +65,8 @@ def seeds_and_shuffles(folder, seeds):
         scores.append(
             harness.infer("mrorder", data, seed=seed).over((), data.phenotype_names).scores
         )
-        columns, variants = data.columns.copy(), len(data.variant_names)
-        columns[:variants] = np.random.default_rng(seed).permutation(columns[:variants], axis=1)
-        shuffled = harness.infer("mrorder", data.replace(columns), seed=seed)
-        calls = shuffled.over((), data.phenotype_names).calls
+        null = harness.infer("mrorder", shuffled(data, seed), seed=seed)
+        calls = null.over((), data.phenotype_names).calls
         directed.append(int(np.sum(calls & ~calls.T)))
     least = np.min(scores, axis=0)[np.max(scores, axis=0) >= 0.9]
     print(f"{len(least)} edges score 0.9 with some seed. Their least score is {least.min():.2f}.")

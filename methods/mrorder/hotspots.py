@@ -1,0 +1,72 @@
+"""Trans hotspots: loci whose variants move a group of genes.
+
+In a cross, many genes lie at one locus. The locus and its targets can then be certain when no one
+gene is likely enough to be called their regulator.
+"""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from harness.model import Dataset
+from harness.model.names import pick
+
+from .attribution import activity_correlations, hotspot_evidence
+from .calls import CALLED
+from .chain import unit
+from .sampler import Draws
+from .study import LINKED
+from .tables import NAMED
+from .totals import Profiles
+
+DECISIVE = np.log(100)  # a log Bayes factor
+COLUMNS = "variant", "targets", "best_targets", "candidates", "r2"
+
+
+class Hotspot(NamedTuple):
+    variant: str
+    r2: float  # of the variant with the activity, given the other hidden causes
+    calls: np.ndarray  # the variant's column
+    activity: np.ndarray  # given the factors
+    targets: tuple[str, ...]  # the closest first
+
+
+def hotspots_of(data: Dataset, draws: Draws) -> list[Hotspot]:
+    """The activities of one chain that some variant clearly moves."""
+    chain, study = draws.chain, draws.chain.study
+    if not len(chain.activities) or not len(study.variants):
+        return []
+    triples, with_variants = activity_correlations(chain)
+    evidence = hotspot_evidence(chain, with_variants, chain.links.n - len(chain.activities) + 1)
+    found = []
+    for place in np.flatnonzero(evidence > DECISIVE):
+        node, best = chain.activities[place], abs(with_variants[place]).argmax()
+        targets = np.flatnonzero(draws.belief[: len(study.genes), node] > CALLED)
+        targets = targets[np.argsort(-abs(triples.cause_level[place, targets]), kind="stable")]
+        if len(targets):
+            hotspot = Hotspot(
+                data.variant_names[study.variants[best]],
+                float(with_variants[place, best] ** 2),
+                chain.columns[best - len(study.variants)].copy(),
+                unit(chain.adjusted(chain.columns[node])),
+                pick(data.phenotype_names, study.genes[targets]),
+            )
+            found.append(hotspot)
+    return found
+
+
+def hotspot_table(
+    hotspots: list[Hotspot], profiles: Profiles, genes: tuple[str, ...], may_regulate: np.ndarray
+) -> dict[str, Any]:
+    """A row for each variant. The candidates are the genes whose cis variants are linked to it."""
+    by_variant: dict[str, list[Hotspot]] = {}
+    for hotspot in sorted(hotspots, key=lambda own: -own.r2):
+        by_variant.setdefault(hotspot.variant, []).append(hotspot)
+    rows = []
+    for groups in by_variant.values():
+        hotspot, targets = groups[0], [*{gene: 0 for own in groups for gene in own.targets}]
+        near = np.flatnonzero(may_regulate & (abs(profiles.predicted @ hotspot.calls) > LINKED))
+        near = near[np.argsort(-abs(profiles.sources[near] @ hotspot.activity), kind="stable")]
+        names = ", ".join(targets[:NAMED]), ", ".join(pick(genes, near[:NAMED]))
+        rows.append((hotspot.variant, len(targets), *names, hotspot.r2))
+    return {name: [row[i] for row in rows] for i, name in enumerate(COLUMNS)}
