@@ -8,10 +8,11 @@ from typing import Any
 
 from harness.errors import listing
 
+EFFECTS = "both files would need a column `effect` that is not standardised"
 # The metrics that need something which most files lack.
 NEEDS = {
-    ("bias", "rmse", "effect_error"): "both files would need a column `effect`",
-    ("coverage",): "both files would need a column `effect`, and the prediction a column `se`",
+    ("bias", "rmse", "effect_error"): EFFECTS,
+    ("coverage",): f"{EFFECTS}, and the prediction a column `se`",
     ("type1", "power"): "the prediction would need a column `p`, for true and false pairs",
     ("tested",): "a list of edges does not say which other pairs were tested",
     ("test_auc",): "no samples were held out",

@@ -126,3 +126,5 @@ def test_a_truth_without_variants_says_nothing_of_their_edges():
     truth = harness.Truth(harness.Graph.from_edges([("A", "B")], genes="ABCD"))
     scores = harness.score(network("VA AB"), truth)
     assert (scores["ashd"], scores["precision_all"]) == (0, 1)
+    fewer_genes = harness.Truth(harness.Graph.from_edges([("A", "B")]))
+    assert harness.score(network("VA AB"), fewer_genes)["ashd"] == 0

@@ -81,7 +81,8 @@ def _reconciled(network: Network, truth: Truth) -> tuple[Network, Truth]:
         name for name in dict.fromkeys(graph.genes + network.genes) if name not in variants
     )
     hidden = [name for name in graph.hidden if name not in network.names]
-    wider = Graph.from_edges(graph.edges, variants=variants, genes=genes, hidden=hidden)
+    known = [name for name in variants if name in graph.index]
+    wider = Graph.from_edges(graph.edges, variants=known, genes=genes, hidden=hidden)
     own_variants = tuple(name for name in network.names if name in variants)
     return network.over(own_variants, genes), truth.over(wider)
 
