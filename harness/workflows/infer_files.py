@@ -20,7 +20,7 @@ from harness.files.inputs import Groups, Inputs, read_inputs
 from harness.files.pairs import read_groups, read_names
 from harness.mapping import Map
 from harness.model import Dataset, Network
-from harness.model.names import VARIANT_SUFFIX, locate
+from harness.model.names import VARIANT_SUFFIX, locate, respelled
 from harness.plugins.plugin import Configured
 from harness.plugins.task import score
 from harness.preparation.pipeline import Preparation
@@ -120,7 +120,9 @@ def analyse_files(method: Configured, request: Request, map: Map) -> Analysis:
     truth = read_truth(task, request.truth) if request.truth and task else None
     data = _read_data(request, sets, truth.graph.genes if truth else (), notes)
     truth = truth and truth_for(data, truth, chosen, notes)
-    locate(request.gene, data.phenotype_names, "gene for --gene")
+    spelling = respelled(request.gene, data.phenotype_names)
+    genes = [spelling.get(name, name) for name in request.gene]
+    locate(genes, data.phenotype_names, "gene for --gene")
     if gene_sets:
         annotated(data.phenotype_names, gene_sets)  # refuses other names than the data's
     evidence = _evidence(request, data) if request.wants_evidence else None
@@ -142,7 +144,7 @@ def analyse_files(method: Configured, request: Request, map: Map) -> Analysis:
         truth = truth or truth_for(data, read_truth(result.task, request.truth), chosen, notes)
         metrics = score(result.merged() if isinstance(result, SetResults) else result, truth)
         analysis = replace(analysis, truth=truth, metrics=metrics)
-    return replace(analysis, notes=notes, genes=request.gene)
+    return replace(analysis, notes=notes, genes=genes)
 
 
 def deliver(analysis: Analysis, out: Path, command: str, extent: Extent) -> None:

@@ -252,7 +252,9 @@ def test_regulators_lead_and_a_gene_gets_its_figures(cli):
     assert out.index("regulator ") < out.index("source ") < out.index("1 edge from variants")
     drawn = {file.name for file in Path("out/figures").glob("*_T1.png")}
     assert drawn == {"neighbourhood_T1.png", "evidence_T1.png"}
-    assert "Did you mean T1" in cli(*command, "--gene=t1", "--out=out")[2]
+    assert "Did you mean T1" in cli(*command, "--gene=T1x", "--out=out")[2]
+    assert cli(*command, "--gene=t2", "--out=out")[0] == 0
+    assert Path("out/figures/neighbourhood_T2.png").exists()
     network = harness.infer("mrpc", harness.simulate("topology=star", "data.n=2000")[0])
     assert set(network.around("T2").names) == {"T1", "T2"}
 

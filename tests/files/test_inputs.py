@@ -6,6 +6,7 @@ import pytest
 
 import harness
 from harness import InputError
+from harness.files.genotypes import write_bed
 from harness.files.inputs import Inputs, read_inputs
 
 NAMES = ["GTEX-1", "GTEX-2", "GTEX-3", "GTEX-4", "GTEX-5"]
@@ -196,3 +197,12 @@ def test_only_finds_a_gene_without_its_ensembl_version(tmp_path):
     table.rename("s{}".format).to_csv(path := tmp_path / "levels.csv", index_label="sample")
     data = harness.read_data(phenotypes=path, only=["ENSG00000000000", genes[2]])
     assert data.phenotype_names == (genes[0], genes[2])
+
+
+def test_positions_that_name_nothing_are_refused_though_the_genotypes_bring_their_own():
+    data, _ = harness.simulate("topology=m1", "data.n=30")
+    write_bed(data, Path("calls.bed"))
+    pd.DataFrame(data.phenotypes, list(data.sample_names), ["A", "B"]).to_csv("levels.csv")
+    Path("symbols.tsv").write_text("gene\tchr\tpos\nTP53\t1\t5000\n")
+    with pytest.raises(InputError, match=r"symbols\.tsv and the data share no gene"):
+        harness.read_data(phenotypes="levels.csv", genotypes="calls.bed", positions="symbols.tsv")

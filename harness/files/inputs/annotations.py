@@ -63,6 +63,8 @@ class Annotations:
             positions.of(own).chromosomes for own in (genes, data.variant_names)
         )
         wanted, covered = (distinct_labels(own) - {""} for own in (of_genes, of_variants))
+        if self.positions and covered and not wanted:
+            self.notes.append("--positions places none of the genes, so none has a cis variant.")
         if not (wanted and covered):
             return
         if lost := listing(pick(genes, np.flatnonzero(of_genes == ""))):
@@ -101,7 +103,7 @@ class Annotations:
                 variants = pick(variants, np.flatnonzero(among(variants, listed)))
             known, what = (*genes, *variants), "gene or variant"
             file = self.inputs.positions[0]
-            ours = respelled(listed, known) if own else shared_names(listed, known, file, what)
+            ours = shared_names(listed, known, file, what)
             given = [replace(p, names=tuple(ours.get(n, n) for n in p.names)) for p in given]
         parts = self._on_one_scale([*own, *given], bool(genes))
         tables = [part for part in parts if not isinstance(part.names, Distinct)]

@@ -154,8 +154,10 @@ class Study:
                 self.tables[key] = replace(table, traits=rest)
         if found is None:
             sheet = self.tables.get("samples")
-            known = [*sheet.traits, *sheet.columns] if sheet else [*own, *headings]
-            raise unknown(what, wanted, known)
+            if sheet:
+                raise unknown(what, wanted, [*sheet.traits, *sheet.columns])
+            problem = unknown(what, wanted, [*own, *headings])
+            raise InputError(f"{problem} If the column is in a sample sheet, add --samples FILE.")
         return found
 
 
