@@ -69,6 +69,8 @@ def _reading(results: Sequence[Result]) -> str:
     networks = [result for result in results if isinstance(result, Network)]
     if all(network.calls is None for network in networks):
         return " (scores without calls; return booleans for calls)" if networks else ""
+    if any("se" in net.details and "effect" not in net.details for net in networks):
+        return " (but no estimate can be scored; name the columns effect, se and p)"
     if any("p" in net.details and (net.edges["p"] > 0.5).any() for net in networks):
         return " (even pairs with large p-values count as edges; add a column `called`)"
     return ""

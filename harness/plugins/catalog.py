@@ -111,6 +111,10 @@ def find(group: str, spec: Spec, base: Path = Path(), others: Iterable[str] = ()
         return find(group, offered[spec]).renamed(spec)
     if spec in (files := users_files(group) if group in PLUGIN_GROUPS else {}):
         return _from_file(group, files[spec])
+    for name in names(group) if group == "method" else ():
+        for key, option in built_in(group, name).options.items():
+            if spec in option.choices:
+                raise InputError(f"{spec} is not a method. Use {name} with {name}.{key}={spec}.")
     raise unknown(NOUNS.get(group, group), spec, [*names(group), *offered, *files, *others])
 
 

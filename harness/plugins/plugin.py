@@ -77,6 +77,11 @@ class Plugin(Generic[About]):
         for name, option in self.options.items():
             if option.required and name not in given:
                 raise InputError(f"{self.name} needs a value for {self.prefix}.{name}.")
+            if self.renamed_from and self.name in option.choices and values[name] != self.name:
+                raise InputError(
+                    f"{self.name} is only a name here, and would run {self.renamed_from} with "
+                    f"{name}={values[name]}. Set {self.prefix}.{name}={self.name}, or rename it."
+                )
         return Configured(self, values)
 
 

@@ -100,7 +100,8 @@ def _matrix(value: Any, data: Dataset) -> np.ndarray:
     if matrix.shape not in ((genes, genes), (nodes, nodes)):
         raise InputError(
             f"an array of shape {matrix.shape}. Expected ({genes}, {genes}) over the phenotypes, "
-            f"or ({nodes}, {nodes}) over the variants and then the phenotypes."
+            f"or ({nodes}, {nodes}) over the variants and then the phenotypes. To give "
+            "estimates, return a table with the columns source, target, effect, se and p."
         )
     return matrix
 

@@ -273,3 +273,9 @@ def test_slips_in_other_plug_ins_are_named(words, message):
         Path(name).write_text("def make(): return 1\ndef status(result, truth): return 7\n")
     with pytest.raises(harness.InputError, match=message):
         harness.run(words, replicates=1, jobs=1)
+
+
+def test_an_estimator_is_not_mistaken_for_a_method_or_a_name(cli):
+    for method in ("ivw", "mr@ivw"):
+        status, _, error = cli("run", "data=instrumental", f"method={method}")
+        assert status == 2 and "estimator=ivw" in error
