@@ -29,7 +29,7 @@ def figure4(study: harness.Study) -> None:
     cells = grid(study)
     # The paper does not apply CIT or QPSO to the null graphs.
     cells = cells[~(cells["topology"].isin(NULLS) & cells["method"].isin(["cit", QPSO]))]
-    medians = _medians(cells).reindex(cells["method"].unique(), level="method")
+    medians = _medians(_with_failures(cells)).reindex(cells["method"].unique(), level="method")
     caption = "Edges from variants count only in m0 and m3, and an empty graph has precision 0."
     study.page.chart(chart_of(cells, METRICS), "figure4", caption)
     rows = medians.loc[ALL].reset_index().melt("method", METRICS, "metric", "mean")
@@ -40,7 +40,7 @@ def figure4(study: harness.Study) -> None:
         "medians",
         "Each value is the median, over the cells, of the mean in each cell. findr and CIT are "
         "not run on the complex graph, and m0 and m3 do not count for CIT and QPSO. Only the last "
-        "block therefore compares all methods on the same cells.",
+        "block therefore compares all methods on the same cells. A run that failed counts as 0.",
     )
     _claim_medians(study, medians)
     _claim_order(study, medians.loc[ALL])
@@ -69,6 +69,13 @@ def _add_table(study: harness.Study, metric: str, name: str) -> None:
     table = means.join(sds.add_suffix(" SD")).join(theirs).reset_index()
     caption = f"The mean and SD of {metric} over the data sets, and the R packages' mean."
     study.page.table(table, name, caption, folded=True, compared=(metric, means.columns))
+
+
+def _with_failures(cells: pd.DataFrame) -> pd.DataFrame:
+    """A failed run scores 0, or a method would gain by failing in the hard cells."""
+    share = cells["answered"]
+    columns = [metric + suffix for metric in METRICS for suffix in ("", "_se")]
+    return cells.assign(**{name: (cells[name] * share).mask(share == 0, 0) for name in columns})
 
 
 def _medians(cells: pd.DataFrame) -> pd.DataFrame:
@@ -110,15 +117,17 @@ def _claim_order(study: harness.Study, medians: pd.DataFrame) -> None:
         ("QPSO comes between mmhc and pc", ["mmhc", QPSO, "pc"], True),
     ):
         own = medians.loc[order]
-        found = (list(own[metric].sort_values(ascending=False).index) for metric in METRICS)
+        orders = [list(own[metric].sort_values(ascending=False).index) for metric in METRICS]
+        errors = own[["recall_se", "precision_se"]].to_numpy()
+        leads = -np.diff(own[METRICS], axis=0) / np.hypot(errors[:-1], errors[1:]).clip(1e-9)
         values = ", ".join(f"{m} {r:.3f} and {p:.3f}" for m, r, p in own[METRICS].itertuples())
         study.claim(
             claim,
             ", ".join(order),
-            ", ".join(max(found, key=order.__ne__)),  # one that differs, if either does
-            holds=bool((own[METRICS].diff()[1:] < 0).all(axis=None)),
+            ", ".join(orders[leads.min(axis=0).argmin()]),  # by the metric that agrees least
+            holds=study.weigh(leads, 1),
             illustrative=illustrative,
-            note="Both medians must fall in the published order. "
+            note="Both medians must clearly fall in the published order. "
             f"Recall and precision: {values}. Standard errors are at most "
             f"{own[['recall_se', 'precision_se']].max(axis=None):.3f}.",
         )

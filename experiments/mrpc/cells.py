@@ -59,6 +59,8 @@ def cells_of(results: harness.Results) -> pd.DataFrame:
             cells[metric + suffix] = table[metric].mask(null, table[f"{metric}_all"])
         cells[f"type1{suffix}"] = table["fpr"].where(null)
     cells["seconds"] = means["seconds"]
+    failed = results.means("seconds", value="failed")["seconds"]
+    cells["answered"] = 1 - failed / results.units["replicates"]  # the share that did not fail
     cells["method"] = cells["method"].replace("qpso", QPSO)
     return cells.sort_values("topology", key=lambda t: t.map(TOPOLOGIES.index), kind="stable")
 

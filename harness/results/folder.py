@@ -15,7 +15,7 @@ import pyarrow.parquet as pq
 import yaml
 
 import harness
-from harness.errors import InputError, unknown
+from harness.errors import InputError, listing, unknown
 from harness.files.output import restored
 from harness.metrics.definition import Metric
 from harness.plugins.catalog import LABEL, built_in, names, parse_yaml
@@ -62,9 +62,10 @@ class Results:
             require_known_format(self.config, folder)
             self.record: dict[str, Any] = self.config["record"]
         except (OSError, KeyError, AttributeError, yaml.YAMLError):
-            raise InputError(
-                f"{folder} is not a results folder: no readable config.yaml."
-            ) from None
+            problem = f"{folder} is not a results folder: no readable config.yaml."
+            if sweeps := sorted(self.folder.glob("sweeps/*/config.yaml")):
+                problem += f" Name one of its sweeps: {listing(str(s.parent) for s in sweeps)}."
+            raise InputError(problem) from None
         if not self.record["finished"]:
             raise InputError(f"The sweep in {folder} is unfinished. Run: {self.record['command']}")
 

@@ -81,7 +81,8 @@ def print_estimate(phrase: str, executor: Executor) -> None:
 
 def estimate(plan: Plan, folder: Path, executor: Executor, timeout: float | None) -> Estimate:
     """For the rows of the plan that the folder lacks."""
-    _, spans = work_left(plan, folder, executor, timeout)
+    store, spans = work_left(plan, folder, executor, timeout)
+    explain(store, "A run would compute")
     return _estimate(plan, spans, executor, timeout) if spans else Estimate()
 
 

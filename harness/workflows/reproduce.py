@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pandas as pd
 
+from harness.errors import listing
 from harness.files.folders import claimed
 from harness.files.output import write_csv
 from harness.plugins.catalog import read_conf
@@ -83,8 +84,10 @@ class Reproduction:
             page.warning(caveat)
         for name, results in study.sweeps.items():
             if results.failed:
+                methods = results.problems.query("status != 'skipped'")["method"].unique()
                 page.warning(
-                    f"{results.failed:,} rows of sweeps/{name} failed; means leave them out."
+                    f"In sweeps/{name}, {results.failed:,} runs of {listing(methods)} failed. "
+                    "Means leave them out, unless a caption says otherwise."
                 )
         if study.claims:
             page.heading("Claims")

@@ -5,17 +5,18 @@ import pandas as pd
 import pytest
 
 import harness
+from harness.experiments.mrpc.accuracy import _with_failures
 from harness.experiments.mrpc.cells import CELL, cells_of, claim_lead_throughout, packages
 from harness.experiments.robustness import VIOLATIONS, add_figures
 
 REPLICATES = 200
-# As in docs/reproductions/mrpc.md, which rests on 1,000 replicates.
+# With 30 replicates. The 1,000 of docs/reproductions/mrpc.md also refute the methods' order.
 VERDICTS = {
     "MRPC's median recall is above 0.82, over all nine graphs": "differs",
     "MRPC's median precision is above 0.82, over all nine graphs": "holds",
     "MRPC's median recall is above 0.82, without the complex graph": "undecided",
     "MRPC's median precision is above 0.82, without the complex graph": "holds",
-    "By those medians MRPC leads, then mmhc, pc, findr and CIT": "differs",
+    "By those medians MRPC leads, then mmhc, pc, findr and CIT": "undecided",
     "QPSO comes between mmhc and pc": "illustrative",
     "Default pc beats conservative pc": "holds",
     "MRPC beats pc and mmhc throughout the complex graph": "differs",
@@ -73,6 +74,15 @@ def test_one_lost_cell_refutes_a_lead_throughout(precision, verdict):
     study = harness.Study(None, None, None)
     claim_lead_throughout(study, "", cells, "")
     assert study.claims[0].verdict == verdict
+
+
+def test_a_failed_run_counts_as_zero_in_the_medians():
+    Path("shy.py").write_text(
+        "def shy(data):\n    assert data.n > 50\n    return [[False, True], [False, False]]"
+    )
+    results = harness.run("topology=m1", "data.n=50,200", "method=shy.py:shy", replicates=4, jobs=1)
+    cells = _with_failures(cells_of(results))
+    assert cells["recall"].tolist() == [0, results.means("recall")["recall"][1]]
 
 
 def test_every_item_is_made_and_takes_an_added_method(cli):
