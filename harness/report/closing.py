@@ -89,7 +89,8 @@ def _print_leaderboard(comparison: Comparison, full: bool) -> None:
     if full:
         unused = [count for count in COUNTS if not board[count].any()]
         print_frame(with_time(board.drop(columns=["inputs", "caution", *unused])).round(3), 2)
-    if full or board["caution"].any() or comparison.ranked != comparison.scored:
+    lost = board[[*COUNTS]].any(axis=None)
+    if full or lost or board["caution"].any() or comparison.ranked != comparison.scored:
         say(ranking_rule(comparison))
     for row in board[board["caution"] != ""].itertuples():
         say(f"  {row.method}: {row.caution}.")

@@ -31,6 +31,10 @@ CAPTIONS = {
     "calibration": "Among the ordered pairs that were given a certain probability, the share that "
     "truly have an effect, with 95% intervals.",
 }
+SOME_CELLS = (
+    " This shows {:,} of {:,} such cells, at the middle value of each setting. The others may "
+    "differ, so read the summary table too."
+)
 
 
 def add_calibration(page: Page, results: Results) -> None:
@@ -51,7 +55,9 @@ def add_calibration(page: Page, results: Results) -> None:
     for name, (usable, best) in sources.items():
         source = pairs[usable & best] if (usable & best).any() else pairs[usable]
         examples = [*example_cells(results, source).items()][:MOST_PANELS]
-        add_curves(page, rows, name, dict(examples), CAPTIONS[name])
+        cells = results.units.loc[results.units["unit"].isin(source["unit"]), "cell"].nunique()
+        some = SOME_CELLS.format(len(examples), cells) if cells > len(examples) else ""
+        add_curves(page, rows, name, dict(examples), CAPTIONS[name] + some)
 
 
 def add_ranking_curves(page: Page, results: Results) -> None:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from math import prod
+
 from harness.errors import listing
 from harness.plugins.catalog import names
 from harness.plugins.options import show
@@ -11,16 +13,15 @@ from harness.text import counted, series
 
 
 def design_paragraph(results: Results) -> str:
-    """It leaves out the options that a built-in was not given, since its version settles those."""
+    """It leaves out a built-in method's defaults, since its version settles those."""
     units, record = results.units, results.record
-    given = {"data.n"}.union(*results.config["grids"])
+    given = set[str]().union(*results.config["grids"])
     values = {key: [*map(show, units[key].dropna().unique().tolist())] for key in results.settings}
-    own = [group for group in ("data", "topology") if {*values[group]} - {*names(group)}]
     varied, fixed, methods = [], [], []
     for key in (key for key in values if "." in key and values[key] not in ([], ["null"])):
         if key in results.varied:
             varied.append(f"{within_sentence(results.label(key))} ({listing(values[key], 20)})")
-        elif key in given or key.partition(".")[0] in own:
+        else:
             fixed.append(f"{key} = {next(value for value in values[key] if value != 'null')}")
     for label, about in record["methods"].items():
         name, options = about["name"], about["options"]
@@ -33,9 +34,11 @@ def design_paragraph(results: Results) -> str:
     least = f"{sizes.min():,} to " if sizes.nunique() > 1 else ""
     graphs = f", on {_named('graph', values['topology'])}" if values["topology"] else ""
     seeds = _named("root seed", values.get("seed", [str(record["seed"])]))
+    crossed = len(cells) >= prod(len(values[key]) for key in results.varied)
     sentences = [
         f"Data sets were made by {_named('generator', values['data'])} of mendelbench{graphs}.",
         f"The cells differed in {series(varied)}." if varied else "",
+        "" if crossed else "Not every combination was run; config.yaml lists those that were.",
         f"We set {series(fixed)}." if fixed else "",
         f"This gave {counted(len(cells), 'cell')} and {counted(cells.sum(), 'data set')},",
         f"from {seeds}. We ran {_named('method', methods)}. Other options had their defaults.",

@@ -63,13 +63,13 @@ def draw_network(
 ) -> Figure:
     """Draw a network: a small one in layers, and a large one by clusters.
 
-    A large network is drawn without the nodes that have no edge.
+    A large network is drawn without the genes that are joined to no other gene.
 
     Clusters are found unless given, largest first. Those past the first `coloured` are grey.
     """
-    strokes, note = strokes_of(network)
-    joined = {name for stroke in strokes for name in stroke[:2]}
     small = len(network.names) <= MOST_LAYERED
+    strokes, note = strokes_of(network, cis_alone=small)
+    joined = {name for stroke in strokes for name in stroke[:2]}
     names = [name for name in network.names if small or name in joined]
     layout = lay_out(names, strokes, network.names[: network.variants], clusters)
 
@@ -152,8 +152,11 @@ def _draw(axes: Axes, picture: Picture, unit: float) -> None:
             axes.text(x, y, label(name), size=0.16 * unit, ha="center", va="center_baseline")
 
 
-def strokes_of(network: Network) -> tuple[list[Stroke], str]:
-    """The edges to draw, best first, and a sentence if they are not simply the called ones."""
+def strokes_of(network: Network, cis_alone: bool = True) -> tuple[list[Stroke], str]:
+    """The edges to draw, best first, and a sentence if they are not simply the called ones.
+
+    `cis_alone` keeps the variants of genes that are joined to no other gene.
+    """
     note = ""
     if network.calls is None and network.scores is not None:
         scores = np.nan_to_num(network.scores, nan=-np.inf)
@@ -163,6 +166,10 @@ def strokes_of(network: Network) -> tuple[list[Stroke], str]:
         network = replace(network, calls=scores > cut)
         note = "The best-scoring pairs; the method calls no edges"
     edges = network.edges
+    if not cis_alone and len(between := edges[edges["kind"] == "gene"]):
+        kept = edges["target"].isin({*between["source"], *between["target"]})
+        if not kept.all():
+            edges, note = edges[kept], note or "The genes that are joined to another gene"
     best = edges[:MOST_EDGES]
     supports = best["support"] if "support" in best else cycle([np.nan])
     strokes, seen = [], set()
@@ -175,7 +182,8 @@ def strokes_of(network: Network) -> tuple[list[Stroke], str]:
             stroke = stroke._replace(width=0.5 + 1.5 * support, label=f"{support:.0%}")
         strokes.append(stroke)
     if len(strokes) < len(edges):
-        note = note or f"The {len(strokes):,} best of {len(edges):,} edges"
+        best_of = f"The {len(strokes):,} best of {len(edges):,} edges"
+        note = f"{note}. {best_of}" if note else best_of
     return strokes, note if strokes else "No edges"
 
 

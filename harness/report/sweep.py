@@ -10,7 +10,7 @@ from harness.report.calls import add_edge_calls
 from harness.report.curves import add_calibration, add_ranking_curves
 from harness.report.design import design_paragraph
 from harness.report.page import Page
-from harness.report.ranking import means_and_losses
+from harness.report.ranking import COUNTS, means_and_losses
 from harness.report.references import add_references, used_by
 from harness.report.style import house_style, method_colours
 from harness.report.trends import add_trends
@@ -76,6 +76,7 @@ def _add_summary(page: Page, results: Results) -> None:
     wanted = [*results.headline, *results.path_metrics, *results.ranking_metrics, "seconds"]
     metrics = [name for name in dict.fromkeys(wanted) if name in set(results.summary["metric"])]
     table = means_and_losses(results, metrics)
+    table = table.drop(columns=[count for count in COUNTS if not table[count].any()])
     caption = "Means for each cell and method. summary.csv has every metric, with its error."
     errors = results.means(*metrics, value="se")[metrics].add_suffix("_se")
     page.table(table.join(errors), "summary", caption, folded=len(table) > 24, shown=table)

@@ -27,8 +27,8 @@ COLUMNS = {
     "aupr": "how well the method ranks the edges that were planted in the twin, a simulated copy "
     "of your data",
     "fdr": "the share of its calls on a twin that are false, averaged over the twins; a twin on "
-    "which it calls nothing counts as 0. The recommendation pools the calls of all the twins, so "
-    "its share can differ",
+    "which it calls nothing counts as 0, and if it never calls anything there is no value. The "
+    "recommendation pools the calls of all the twins, so its share can differ",
     "shuffled_edges": "the number of edges that it calls in your data after the genotypes are "
     "shuffled among the samples",
     "replication": "the share of its calls in one half of your samples that it also makes in the "
@@ -86,9 +86,9 @@ class Advice:
             best = self._measures.loc[callers.idxmin()]
             if best["false_share"] > MOST_FALSE:
                 return (
-                    f"{text} Even {best.name}, the most careful, was wrong in "
-                    f"{best['false_share']:.0%} of its calls on the twin, a simulated copy of "
-                    "your data."
+                    f"{text} Of the methods that found enough edges to be judged, {best.name} was "
+                    f"the most careful, and it was wrong in {best['false_share']:.0%} of its "
+                    "calls on the twin, a simulated copy of your data."
                 )
             if pd.notna(best["problem"]):
                 return (
@@ -188,7 +188,7 @@ class Advice:
         columns = {
             "aupr": aupr.mean(),
             "aupr_se": aupr.sem(),
-            "fdr": by_method["fdr"].mean(),
+            "fdr": by_method["fdr"].mean().where(calls > 0),
             "false_share": by_method["false"].sum() / calls.where(judged),
             "recall": recall,
             "edges": calls_in(WHOLE),

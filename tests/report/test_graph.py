@@ -111,3 +111,11 @@ def test_long_names_fit_their_nodes_and_leave_room_for_the_edges_of_a_neighbourh
     nodes, texts = boxes(harness.draw_neighbourhood(network, network.names[0]))
     assert all(text.width < node.width for node, text in zip(nodes, texts, strict=True))
     assert [node.padded(node.height).count_overlaps(nodes) for node in nodes] == [1, 1, 1]
+
+
+def test_a_large_network_is_drawn_without_the_genes_that_have_only_a_variant():
+    names = (*(f"V{k}" for k in range(40)), *(f"T{k}" for k in range(40)))
+    calls = np.eye(80, k=40, dtype=bool)
+    calls[40, 41] = True
+    axes = harness.Network(names, calls, variants=40).plot().axes[0]
+    assert {text.get_text() for text in axes.texts} == {"V0", "V1", "T0", "T1"}

@@ -97,7 +97,9 @@ class ChunkStore:
         if outdated := [each.file for each in lost if each.file not in current]:
             self._explain(unit, max(outdated, key=lambda file: file.stat().st_mtime_ns))
         if not worked:  # what stopped it, such as a missing package, may have been put right
-            failures = {r: reason or "it failed every time" for r, reason in failures.items()}
+            failures = {
+                r: reason or "it failed throughout a cell" for r, reason in failures.items()
+            }
         return gaps + self._retry(unit, {r: reason for r, reason in failures.items() if reason})
 
     def add(self, unit: Unit, chunk: Chunk) -> None:
