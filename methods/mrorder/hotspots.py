@@ -20,6 +20,7 @@ from .tables import NAMED
 from .totals import Profiles
 
 DECISIVE = np.log(100)  # a log Bayes factor
+LEAST_DOUBT = 0.1  # with less, the regulator's edges are called
 COLUMNS = "variant", "targets", "best_targets", "candidates", "r2"
 
 
@@ -32,14 +33,15 @@ class Hotspot(NamedTuple):
 
 
 def hotspots_of(data: Dataset, draws: Draws) -> list[Hotspot]:
-    """The activities of one chain that some variant clearly moves."""
+    """The activities of one chain that some variant clearly moves, and whose gene is in doubt."""
     chain, study = draws.chain, draws.chain.study
     if not len(chain.activities) or not len(study.variants):
         return []
     triples, with_variants = activity_correlations(chain)
     evidence = hotspot_evidence(chain, with_variants, chain.links.n - len(chain.activities) + 1)
     found = []
-    for place in np.flatnonzero(evidence > DECISIVE):
+    unsettled = draws.attribution.regulators.max(axis=1) < 1 - LEAST_DOUBT
+    for place in np.flatnonzero(unsettled & (evidence > DECISIVE)):
         node, best = chain.activities[place], abs(with_variants[place]).argmax()
         targets = np.flatnonzero(draws.belief[: len(study.genes), node] > CALLED)
         targets = targets[np.argsort(-abs(triples.cause_level[place, targets]), kind="stable")]

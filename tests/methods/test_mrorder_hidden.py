@@ -75,7 +75,7 @@ def test_a_hotspot_is_listed_even_if_no_gene_is_called_its_regulator():
     [row] = unmeasured.tables["hotspots"].to_dict("records")
     assert (row["variant"], row["targets"], row["candidates"]) == ("V1", 10, "T1")
     assert set(row["best_targets"].split(", ")) <= TARGETS and 0.2 < row["r2"] < 0.45
-    assert network(shuffled=True).tables["hotspots"].empty
+    assert network(shuffled=True).tables["hotspots"].empty and network().tables["hotspots"].empty
 
 
 def test_total_scores_put_the_targets_first():
