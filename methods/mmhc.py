@@ -13,7 +13,7 @@ from harness.model import Dataset, Network
 from harness.model.result import Log
 from harness.stats.correlation import ALIASED, LARGEST_R
 from harness.stats.family_scores import bic_score
-from harness.stats.jit import inline_kernel, integer, kernel, lean_kernel
+from harness.stats.jit import inline_kernel, inner_kernel, integer, kernel, lean_kernel
 from harness.stats.least_squares import extend_all
 from harness.stats.tails import log_t_tail
 
@@ -240,7 +240,7 @@ def _record_new_lows(node: Node, size: int, width: int) -> None:
             _record(node, node.columns[0], node.columns[c], size, node.least[size, c])
 
 
-@kernel
+@inner_kernel
 def _record(node: Node, y: int, x: int, size: int, square: float) -> None:
     df, square = node.n - 2.0 - size, min(square, LARGEST_R)
     p = math.exp(log_t_tail(math.sqrt(df * square / (1 - square)), df)) if df > 0 else 1.0

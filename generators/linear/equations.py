@@ -8,7 +8,7 @@ import numpy as np
 
 from harness.graphs.paths import reachable
 from harness.model import Graph
-from harness.stats.jit import kernel
+from harness.stats.jit import inner_kernel, kernel
 
 NOT_A_GENOTYPE, FREE_MAF = -1.0, 0.0
 
@@ -175,7 +175,7 @@ def propagate(
                 _bend(values[rows[node]], acting[rows[node]], nonlinearity * (node >= variants))
 
 
-@kernel
+@inner_kernel
 def _settle_block(
     values: np.ndarray,
     rows: np.ndarray,
@@ -217,7 +217,7 @@ def _settle_block(
                         child[i] += effect * parent[i] * (ready[place, i] > waiting[before, i])
 
 
-@kernel
+@inner_kernel
 def _bend(values: np.ndarray, bent: np.ndarray, share: float) -> None:
     """Give this share of the variance to a V around the mean, which no correlation can see."""
     mean, sd = _moments(values)
@@ -229,7 +229,7 @@ def _bend(values: np.ndarray, bent: np.ndarray, share: float) -> None:
         bent[i] = mean + straight * (values[i] - mean) + folded * (bent[i] - centre)
 
 
-@kernel
+@inner_kernel
 def _scale(values: np.ndarray) -> float:
     """Divide by the standard deviation, and return it."""
     sd = _moments(values)[1]
@@ -238,7 +238,7 @@ def _scale(values: np.ndarray) -> float:
     return sd
 
 
-@kernel
+@inner_kernel
 def _moments(values: np.ndarray) -> tuple[float, float]:
     total = squares = 0.0
     for value in values:

@@ -8,7 +8,7 @@ import numpy as np
 from harness.graphs.paths import successors
 from harness.stats.correlation import ALIASED
 from harness.stats.family_scores import Score, family_score
-from harness.stats.jit import inline_kernel, kernel, lean_kernel
+from harness.stats.jit import inline_kernel, inner_kernel, kernel, lean_kernel
 from harness.stats.least_squares import TINY, extend_all, inverse_column
 
 LEAST_GAIN = 1e-8  # moves that differ by less are tied
@@ -74,7 +74,7 @@ def restart_climb(
     return best
 
 
-@kernel
+@inner_kernel
 def _new_search(score: Score, allowed: np.ndarray, dag: np.ndarray) -> Search:
     count = len(dag)
     incoming, possible = np.empty((count, count), np.bool_), np.empty((count, count), np.bool_)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from harness.graphs.paths import successors
-from harness.stats.jit import inline_kernel, kernel
+from harness.stats.jit import inline_kernel, inner_kernel, kernel
 
 
 @inline_kernel
@@ -32,7 +32,7 @@ def triple_key(count: int, x: int, y: int, z: int) -> int:
     return (y * count + min(x, z)) * count + max(x, z)
 
 
-@kernel
+@inner_kernel
 def skeleton_of(marks: np.ndarray) -> np.ndarray:
     skeleton = np.empty(marks.shape, np.bool_)
     for x in range(len(marks)):
@@ -82,7 +82,7 @@ def apply_meek_rules(marks: np.ndarray, variants: int, ambiguous: np.ndarray) ->
                         changed |= _apply_rule(marks, rule, nodes[slot], b, around, ambiguous)
 
 
-@kernel
+@inner_kernel
 def _apply_rule(
     marks: np.ndarray, rule: int, a: int, b: int, around: np.ndarray, ambiguous: np.ndarray
 ) -> bool:
@@ -104,7 +104,7 @@ def _apply_rule(
     return changed
 
 
-@kernel
+@inner_kernel
 def _non_collider(marks: np.ndarray, x: int, y: int, z: int, ambiguous: np.ndarray) -> bool:
     if adjacent(marks, x, z):
         return False

@@ -8,7 +8,7 @@ import numpy as np
 
 from harness.model import Graph
 from harness.model.names import pick
-from harness.stats.jit import kernel
+from harness.stats.jit import inner_kernel, kernel
 
 MOST_NODES = 400  # for counting each edge's calls
 BINS = 1 << 16  # a score's bin is the upper half of its float32: about two significant digits
@@ -127,7 +127,7 @@ def _calibrate(
         rates[1, rate] += WHOLE - round(shares[rate] * WHOLE)
 
 
-@kernel
+@inner_kernel
 def count_calls(counts: np.ndarray, nodes: np.ndarray, calls: np.ndarray) -> None:
     """`nodes` holds the node of the graph for each row of `calls`."""
     for x in range(len(nodes)):

@@ -66,7 +66,7 @@ def _flaws(variables: np.ndarray, probe: np.ndarray) -> tuple[np.ndarray, bool]:
         else:
             flaws[row] = CONSTANT if squares[row] <= 0 else INCOMPLETE
             found = True
-    order = np.argsort(projections)
+    order = np.argsort(projections, kind="mergesort")
     for i in range(count):
         for j in range(i + 1, count):
             if not projections[order[j]] - projections[order[i]] < 1e-4:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from harness.stats.jit import kernel, lean_kernel
+from harness.stats.jit import inner_kernel, kernel, lean_kernel
 from harness.stats.least_squares import log_determinant, residual
 
 
@@ -65,7 +65,7 @@ def family_score(score: Score, y: int, parents: np.ndarray, size: int, work: np.
     return value - score.volume * log_determinant(work, size) if score.volume else value
 
 
-@kernel
+@inner_kernel
 def _marginal_likelihood(
     products: np.ndarray, n: int, mean_size: float, precision_size: float, prior: np.ndarray
 ) -> Score:

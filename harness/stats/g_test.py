@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from harness.stats.bits import count_both
-from harness.stats.jit import inline_kernel, integer, kernel
+from harness.stats.jit import inline_kernel, inner_kernel, integer, kernel
 from harness.stats.tails import log_chi2_tail
 
 SAMPLES_A_CELL = 5
@@ -82,7 +82,7 @@ def _marginal(tables: np.ndarray, x_log_x: np.ndarray) -> tuple[np.ndarray, ...]
     return statistic, df, log_p, reliable
 
 
-@kernel
+@inner_kernel
 def _strata(planes: np.ndarray, target: np.ndarray, given: np.ndarray) -> np.ndarray:
     """For each occupied combination of the given rows' levels, a bit set per target class."""
     classes, words = target.shape

@@ -1,17 +1,22 @@
 """The one place that configures numba."""
 
+import fcntl
+import gc
 import itertools
 import os
 import secrets
 from collections.abc import Callable
-from functools import cache
+from contextlib import ExitStack, suppress
+from functools import cache, partial
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
+from numba.core import event
 from numba.core.bytecode import FunctionIdentity
 from numba.core.caching import FunctionCache, UserWideCacheLocator
+from numba.core.compiler_lock import global_compiler_lock
 from numba.core.runtime import rtsys
 from platformdirs import user_cache_path
 
@@ -46,8 +51,13 @@ def inline_kernel(function: Function) -> Function:
     return _compile(function, inline="always")
 
 
+def inner_kernel(function: Function) -> Function:
+    """For other kernels to call, never Python. It compiles sooner, without an entry from Python."""
+    return _compile(function, no_cpython_wrapper=True)
+
+
 def lean_kernel(function: Function) -> Function:
-    """For other kernels to call, never Python. It cannot allocate, and so counts no references."""
+    """An inner kernel that cannot allocate, and so counts no references."""
     return _compile(function, _nrt=False, no_cpython_wrapper=True)
 
 
@@ -90,15 +100,44 @@ class KernelCache(FunctionCache):
             return self._load_overload(signature, context)
 
 
+class CollectionPause(event.Listener):
+    """The compiler's many objects make garbage collection a tenth of its time, for no gain."""
+
+    def __init__(self) -> None:
+        self.were_enabled: list[bool] = []
+
+    def on_start(self, _: object) -> None:
+        self.were_enabled.append(gc.isenabled())
+        gc.disable()
+
+    def on_end(self, _: object) -> None:
+        if self.were_enabled.pop():
+            gc.enable()
+
+
+event.register("numba:compile", CollectionPause())
+
+
 def _compile(function: Function, _nrt: bool = True, **options: object) -> Function:
     previous = numba.config.CACHE_LOCATOR_CLASSES
     numba.config.CACHE_LOCATOR_CLASSES = f"{__name__}.CacheLocator"
     try:
         compiled: Any = numba.njit(**SHARED_OPTIONS, _nrt=_nrt, **options)(function)
         compiled._cache = KernelCache(function)
+        lock = Path(compiled._cache.cache_path, f"{function.__name__}.lock")
+        compiled.compile = partial(_in_turn, lock, compiled.compile)
         return cast(Function, compiled)
     finally:
         numba.config.CACHE_LOCATOR_CLASSES = previous
+
+
+@global_compiler_lock
+def _in_turn(lock: Path, load_or_compile: Callable[[Any], Any], signature: Any) -> Any:
+    """One process compiles a kernel. The others wait, and then find it in the cache."""
+    with ExitStack() as stack:
+        with suppress(OSError):  # a file system without locks costs only time
+            fcntl.lockf(stack.enter_context(lock.open("a")), fcntl.LOCK_EX)
+        return load_or_compile(signature)
 
 
 @cache

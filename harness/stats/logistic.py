@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from harness.stats.jit import inline_kernel, integer, kernel, vector_kernel
+from harness.stats.jit import inline_kernel, inner_kernel, integer, kernel, vector_kernel
 from harness.stats.tails import log_chi2_tail
 
 MOST_STEPS, LONGEST_STEP = 40, 5.0  # the latter in any sample's log odds
@@ -81,7 +81,7 @@ def _newton(
     return log_odds, _scaled(rooted, roots), rooted, products, slope + step[-1], information
 
 
-@kernel
+@inner_kernel
 def _scaled(rows: np.ndarray, factors: np.ndarray) -> np.ndarray:
     scaled = np.empty(rows.shape, np.float32)
     for a in range(len(rows)):
@@ -90,7 +90,7 @@ def _scaled(rows: np.ndarray, factors: np.ndarray) -> np.ndarray:
     return scaled
 
 
-@kernel
+@inner_kernel
 def _solve(products: np.ndarray, step: np.ndarray) -> tuple[float, float]:
     """Regress the last column on the others. Returns the sum explained, and the last pivot."""
     matrix, k = products.copy(), len(step)

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from harness.stats.jit import kernel
+from harness.stats.jit import inner_kernel, kernel
 
 
 @kernel
@@ -23,7 +23,7 @@ def pack_calls(calls: np.ndarray, codes: np.ndarray) -> None:
             packed[whole] = _recoded(last) & (1 << 2 * rest) - 1
 
 
-@kernel
+@inner_kernel
 def _recoded(four: Any) -> Any:
     """0, 1, 2 and 3 become 11, 10, 00 and 01, in each pair of bits."""
     return ~four & 0xAA | ~(four ^ four >> 1) & 0x55

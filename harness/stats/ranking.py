@@ -20,8 +20,7 @@ def ranking_areas(scores: np.ndarray, labels: np.ndarray) -> tuple[float, float]
     negatives = len(scores) - count
     if count == 0 or negatives == 0:
         return np.nan, np.nan
-    positives = positives[:count]
-    positives.sort()
+    positives = positives[np.argsort(positives[:count], kind="mergesort")]
 
     # By the number of positives that score no higher: the negatives, and those that tie with one.
     passed, tied = np.zeros(count + 1), np.zeros(count + 1)

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from harness.stats.jit import inline_kernel, kernel
+from harness.stats.jit import inline_kernel, inner_kernel, kernel
 
 PRECISION = 1e-13
 MOST_TERMS = 100_000
@@ -35,7 +35,7 @@ def log_t_tail(t: float, df: float) -> float:
     return log_beta_cdf(1 / (1 + t * t / df), 1 / (1 + df / (t * t)), df / 2, 0.5)
 
 
-@kernel
+@inner_kernel
 def log_normal_tail(z: float) -> float:
     """ln of the normal two-sided p-value; by its asymptotic series where erfc would underflow."""
     if abs(z) < 37:
@@ -86,7 +86,7 @@ def log_t_tails(t: np.ndarray, df: np.ndarray) -> np.ndarray:
     return tails
 
 
-@kernel
+@inner_kernel
 def _log_beta_cdf(x: float, y: float, a: float, b: float, constant: float) -> float:
     """By the continued fraction of Abramowitz and Stegun 26.5.8, on the side where it is quick."""
     if not (x >= 0 and y >= 0 and a > 0 and b > 0):

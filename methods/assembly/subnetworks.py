@@ -13,7 +13,7 @@ from harness.mapping import Map
 from harness.model import Dataset
 from harness.stats.correlation import standardised
 from harness.stats.family_scores import bge_score, deal_score
-from harness.stats.jit import kernel
+from harness.stats.jit import inner_kernel, kernel
 from harness.stats.vectors import dot
 
 MOST_MODULES, MOST_NODES = 3000, 500  # the latter in one module, eQTLs included
@@ -139,7 +139,7 @@ def _learn(
     return np.array(arcs)
 
 
-@kernel
+@inner_kernel
 def _cross_products(units: np.ndarray, nodes: np.ndarray, scale: int) -> np.ndarray:
     products = np.empty((len(nodes), len(nodes)))
     for a in range(len(nodes)):

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from harness.stats.correlation import fisher_z, two_sided_p
-from harness.stats.jit import inline_kernel, kernel, lean_kernel
+from harness.stats.jit import inline_kernel, inner_kernel, kernel, lean_kernel
 from harness.stats.least_squares import partial_correlation
 
 from .crowding import USUAL_SUBSETS, widest_pool
@@ -47,7 +47,7 @@ class Tests(NamedTuple):
     log: list[float]  # per test: x, y, p, level, the size of the conditioning set, its members
 
 
-@kernel
+@inner_kernel
 def new_tests(correlation: np.ndarray, settings: Settings, logged: bool) -> Tests:
     count, (n, control, rate, _, _) = len(correlation), settings
     depth = min(count, n) + 2
@@ -153,7 +153,7 @@ def _gamma(j: int) -> float:
     return 0.4374901658 / j**1.6
 
 
-@kernel
+@inner_kernel
 def _advance_addis(tests: Tests, p: float) -> float:
     """The level of the test that gave p, which then joins the history."""
     spent, level = tests.counts[SPENT], TAU * LAMBDA
@@ -173,7 +173,7 @@ def _advance_addis(tests: Tests, p: float) -> float:
     return level
 
 
-@kernel
+@inner_kernel
 def _wealth(tests: Tests, fineness: int) -> tuple[float, float]:
     """Bounds on ADDIS's wealth, which meet once `fineness` exceeds the number of rejections.
 
@@ -193,7 +193,7 @@ def _wealth(tests: Tests, fineness: int) -> tuple[float, float]:
     return least, most
 
 
-@kernel
+@inner_kernel
 def _record(tests: Tests, x: int, y: int, size: int, p: float, level: float) -> None:
     for value in (float(x), float(y), p, level, float(size)):
         tests.log.append(value)

@@ -4,7 +4,7 @@ import numpy as np
 
 from harness.association.correlation import correlation_of
 from harness.model import Dataset, Network
-from harness.stats.jit import boolean, integer, kernel
+from harness.stats.jit import boolean, inner_kernel, integer, kernel
 
 from .independence import CONTROLS, MADE, Settings, Tests, dependent, new_tests, pair_scores
 from .network import searched_network
@@ -39,7 +39,7 @@ def search(
     return marks, pair_scores(marks, tests.weakest), log, tests.counts[MADE], skeleton.crowded
 
 
-@kernel
+@inner_kernel
 def _mark_colliders(tests: Tests, skeleton: Skeleton, marks: np.ndarray) -> None:
     for y in range(len(marks)):
         around = neighbours(skeleton, y)
@@ -51,7 +51,7 @@ def _mark_colliders(tests: Tests, skeleton: Skeleton, marks: np.ndarray) -> None
                     marks[x, y] = marks[z, y] = True
 
 
-@kernel
+@inner_kernel
 def _extend_from_parents(
     tests: Tests, skeleton: Skeleton, marks: np.ndarray, variants: int
 ) -> bool:
@@ -65,7 +65,7 @@ def _extend_from_parents(
     return len(children) > 0
 
 
-@kernel
+@inner_kernel
 def _reach_unmarked_nodes(
     tests: Tests, skeleton: Skeleton, marks: np.ndarray, variants: int
 ) -> None:
@@ -97,7 +97,7 @@ def _reach_unmarked_nodes(
                     _orient_triplet(tests, skeleton, marks, x, y, z)
 
 
-@kernel
+@inner_kernel
 def _orient_triplet(
     tests: Tests, skeleton: Skeleton, marks: np.ndarray, x: int, y: int, z: int
 ) -> None:
@@ -112,12 +112,12 @@ def _orient_triplet(
         marks[y, z] = not marks[z, y]
 
 
-@kernel
+@inner_kernel
 def _collides(tests: Tests, x: int, y: int, z: int) -> bool:
     tests.given[0] = y
     return dependent(tests, x, z, integer(1))
 
 
-@kernel
+@inner_kernel
 def _parents(skeleton: Skeleton, marks: np.ndarray, y: int) -> list[int]:
     return [x for x in neighbours(skeleton, y) if marks[x, y]]

@@ -5,7 +5,7 @@ import numpy as np
 from harness.association.correlation import correlation_of
 from harness.graphs.orientation import apply_meek_rules, direct, triple_key
 from harness.model import Dataset, Network
-from harness.stats.jit import boolean, kernel
+from harness.stats.jit import boolean, inner_kernel, integer, kernel
 
 from ..knowledge import orient_by_prior
 from .crowding import put_closest_first
@@ -68,7 +68,7 @@ def search(
     return marks, pair_scores(marks, weakest), log, tests.counts[MADE], skeleton.crowded
 
 
-@kernel
+@inner_kernel
 def _separating_sets(
     tests: Tests, skeleton: Skeleton, pool: int, x: int, y: int, z: int
 ) -> tuple[bool, bool]:
@@ -85,7 +85,7 @@ def _separating_sets(
             holds_y = in_sepset(skeleton, y, x, z)
             with_y, without_y = with_y or holds_y, without_y or not holds_y
         for subset in range(1 << len(around)):
-            size, holds_y = 0, False
+            size, holds_y = integer(0), False
             for position in range(len(around)):
                 if subset >> position & 1:
                     tests.given[size] = around[position]
@@ -98,7 +98,7 @@ def _separating_sets(
     return with_y, without_y
 
 
-@kernel
+@inner_kernel
 def _closest(
     correlation: np.ndarray, around: np.ndarray, pool: int, x: int, y: int, z: int
 ) -> np.ndarray:

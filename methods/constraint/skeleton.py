@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from harness.graphs.paths import successors
-from harness.stats.jit import inline_kernel, integer, kernel
+from harness.stats.jit import inline_kernel, inner_kernel, integer
 
 from .crowding import put_closest_first, too_many
 from .independence import Settings, Tests, dependent, next_subset
@@ -20,7 +20,7 @@ class Skeleton(NamedTuple):
     crowded: int  # how many edges stayed without being tested given every set
 
 
-@kernel
+@inner_kernel
 def find_skeleton(tests: Tests, settings: Settings, pooled: bool) -> Skeleton:
     """Remove each edge that some set of neighbours separates, trying ever larger sets.
 
@@ -81,7 +81,7 @@ def find_skeleton(tests: Tests, settings: Settings, pooled: bool) -> Skeleton:
     return Skeleton(adjacent, starts, nodes, sepset_at, sepsets, crowded)
 
 
-@kernel
+@inner_kernel
 def in_sepset(skeleton: Skeleton, y: int, x: int, z: int) -> bool:
     """Whether y is in the set that separated x from z."""
     start = skeleton.sepset_at[x, z]

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from harness.stats.bits import lowest_bit
-from harness.stats.jit import integer, kernel, lean_kernel
+from harness.stats.jit import inner_kernel, integer, kernel, lean_kernel
 
 # GRNBoost2's settings.
 RATE, DEPTH, SAMPLED, WINDOW = 0.01, 3, 0.9, 25
@@ -93,7 +93,7 @@ def boosting_importance(
     return tree.importances * (rounds / max(tree.importances.sum(), 1e-300))
 
 
-@kernel
+@inner_kernel
 def _new_tree(features: Features, target: np.ndarray, regulators: np.ndarray, tried: int) -> Tree:
     n = len(target)
     inverses = np.zeros(n + 1)
@@ -114,7 +114,7 @@ def _new_tree(features: Features, target: np.ndarray, regulators: np.ndarray, tr
     )
 
 
-@kernel
+@inner_kernel
 def _grow(tree: Tree, samples: int, deepest: int, rng: np.random.Generator) -> None:
     """One tree on the first `samples` members. A sample of weight 0 is only predicted."""
     members, pending, regulators = tree.members, tree.pending, tree.regulators

@@ -10,7 +10,7 @@ import numpy as np
 
 from harness.graphs.orientation import adjacent, directed, equivalence_class, undirected
 from harness.graphs.paths import Walk, new_walk, successors, visit
-from harness.stats.jit import integer, kernel, lean_kernel
+from harness.stats.jit import inner_kernel, integer, kernel, lean_kernel
 
 from .families import Families, fit, gains_slot
 
@@ -143,7 +143,7 @@ def _reaches(walk: Walk, sources: np.ndarray, goal: int) -> bool:
     return walk.seen[goal]
 
 
-@kernel
+@inner_kernel
 def _member(marks: np.ndarray, clique: np.ndarray, v: int, u: int) -> np.ndarray:
     """A DAG of the class, by maximum cardinality search. Ties go to the clique, then v, then u."""
     count = len(marks)

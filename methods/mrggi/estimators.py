@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from harness.stats.jit import kernel, lean_kernel
+from harness.stats.jit import inner_kernel, lean_kernel
 from harness.stats.least_squares import (
     coefficients,
     extend,
@@ -136,7 +136,7 @@ def residualise(tile: Tile, y: int, given: int, size: int) -> int:
     return spare
 
 
-@kernel
+@inner_kernel
 def absorb_linked(tile: Tile, y: int, size: int, linked: np.ndarray) -> int:
     """Put first among `nodes` the linked variants that explain more of y. Returns how many."""
     nodes, n = tile.nodes, tile.n

@@ -10,7 +10,7 @@ import numpy as np
 from harness.model import Dataset
 from harness.model.names import pick
 from harness.stats.correlation import ALIASED
-from harness.stats.jit import kernel
+from harness.stats.jit import inner_kernel, kernel
 from harness.stats.least_squares import TINY
 from harness.stats.vectors import dot
 
@@ -88,7 +88,7 @@ def distance_prior(data: Dataset, own: list[list[int]]) -> np.ndarray:
     return -np.log1p(nearest / PROMOTER)
 
 
-@kernel
+@inner_kernel
 def _cis_predicted(units: np.ndarray, roles: Roles) -> np.ndarray:
     """Each gene's fit on its instruments, by Gram and Schmidt's orthogonalisation."""
     genes, n = len(roles.strong), units.shape[1]
@@ -103,19 +103,19 @@ def _cis_predicted(units: np.ndarray, roles: Roles) -> np.ndarray:
     return predicted
 
 
-@kernel
+@inner_kernel
 def _slope(y: np.ndarray, x: np.ndarray) -> float:
     squares = dot(x, x)
     return dot(y, x) / squares if squares > ALIASED else 0.0
 
 
-@kernel
+@inner_kernel
 def _add(y: np.ndarray, factor: float, x: np.ndarray) -> None:
     for i in range(len(y)):
         y[i] += factor * x[i]
 
 
-@kernel
+@inner_kernel
 def _leads(
     order: np.ndarray, keys: np.ndarray, predicted: np.ndarray, residuals: np.ndarray, least: float
 ) -> np.ndarray:

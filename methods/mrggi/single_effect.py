@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from harness.stats.jit import inline_kernel, kernel, vector_kernel
+from harness.stats.jit import inline_kernel, inner_kernel, kernel, vector_kernel
 
 LOG_PRIORS = (-30.0, 15.0)  # where the prior variance is sought
 PRECISION = 1.5e-8
@@ -112,7 +112,7 @@ def _exp(x: float) -> float:
     return value
 
 
-@kernel
+@inner_kernel
 def _best_prior(evidence: tuple[np.ndarray, float, int, float]) -> tuple[float, float]:
     """Brent's search (1973) for the prior variance with the largest Bayes factor, and its log."""
     low, high = LOG_PRIORS

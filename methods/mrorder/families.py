@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from harness.stats.jit import kernel, vector_kernel
+from harness.stats.jit import inner_kernel, kernel, vector_kernel
 
 from .elementary import exp, f32, log
 from .links import ALIASED, Links, is_split, source_of
@@ -36,7 +36,7 @@ def new_families(nodes: int, size: int, slots: int) -> Families:
     )
 
 
-@kernel
+@inner_kernel
 def choose_shortlist(
     links: Links, families: Families, node: int, merit: np.ndarray, slots: np.ndarray
 ) -> None:
@@ -156,7 +156,7 @@ def _sum_subsets(sums: np.ndarray, size: int) -> None:
             upper[i] = max(low[i], high[i]) + log(f32(1) + exp(f32(-abs(low[i] - high[i]))))
 
 
-@kernel
+@inner_kernel
 def draw_family(
     families: Families, rng: np.random.Generator, node: int, allowed: int, slots: np.ndarray
 ) -> None:

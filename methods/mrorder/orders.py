@@ -6,7 +6,7 @@ neighbour: a node on its shortlist, or one that has it on theirs.
 
 import numpy as np
 
-from harness.stats.jit import kernel
+from harness.stats.jit import inner_kernel, kernel
 
 from .elementary import exp
 from .families import Families, draw_family
@@ -85,7 +85,7 @@ def move_nodes(
         draw_family(families, rng, node, allowed[node], parents[node])
 
 
-@kernel
+@inner_kernel
 def _crossings(
     links: Links, families: Families, places: np.ndarray, parents: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

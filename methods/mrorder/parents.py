@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from harness.stats.jit import kernel, vector_kernel
+from harness.stats.jit import inner_kernel, vector_kernel
 
 from .elementary import exp, f32, log
 from .links import ALIASED, Links, is_split, source_of
@@ -36,7 +36,7 @@ class Regression(NamedTuple):
     chances: np.ndarray  # of each link, for an empty slot and for a full one; "none" is last
 
 
-@kernel
+@inner_kernel
 def new_regression(links: Links, slots: int, weight: float) -> Regression:
     size = len(links.covariance)
     start = np.empty((2, size), np.float32)
@@ -58,7 +58,7 @@ def new_regression(links: Links, slots: int, weight: float) -> Regression:
     )
 
 
-@kernel
+@inner_kernel
 def redraw_parents(
     links: Links, state: State, fit: Regression, rng: np.random.Generator, node: int
 ) -> None:

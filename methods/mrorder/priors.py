@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from harness.stats.jit import inline_kernel, kernel, lean_kernel
+from harness.stats.jit import inline_kernel, inner_kernel, lean_kernel
 
 from .elementary import f32, log
 from .links import BARRED, REQUIRED, Links
@@ -65,7 +65,7 @@ def note_effect(effects: np.ndarray, z: float) -> None:
         effects[1] += 1
 
 
-@kernel
+@inner_kernel
 def take_census(links: Links, state: State) -> Census:
     genes, nodes, splits, anchors = links.genes, links.nodes, links.splits, links.anchors
     first_confounded, first_variant = nodes + splits, nodes + splits + anchors

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from harness.graphs.paths import successors
-from harness.stats.jit import boolean, inline_kernel, kernel, lean_kernel
+from harness.stats.jit import boolean, inline_kernel, inner_kernel, kernel, lean_kernel
 from harness.stats.least_squares import extend, factorise
 
 from ..constraint.independence import Settings, new_tests
@@ -44,7 +44,7 @@ def skeleton_search(
     return skeleton.adjacent, tests.weakest, skeleton.crowded
 
 
-@kernel
+@inner_kernel
 def new_arrows(matrix: np.ndarray, n: int, roots: int, joined: np.ndarray) -> Arrows:
     """joined[y, x] says that x is trait y's marker or neighbour. No trait has a parent yet."""
     starts, nodes = successors(joined)

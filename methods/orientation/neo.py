@@ -7,7 +7,7 @@ import numpy as np
 from harness.association.correlation import correlation_of
 from harness.errors import Unsuitable
 from harness.model import Dataset, Network
-from harness.stats.jit import integer, kernel
+from harness.stats.jit import inner_kernel, integer, kernel
 from harness.stats.least_squares import (
     coefficients,
     factorise,
@@ -156,7 +156,7 @@ def orthogonal_anchor_fits(
     return fits
 
 
-@kernel
+@inner_kernel
 def _anchors(matrix: np.ndarray, n: int, y: int, rival: int, pool: list[int]) -> np.ndarray:
     """Of the markers that correlate more with y than with its rival, those that AIC keeps."""
     nearer = [m for m in pool if abs(matrix[y, m]) > max(abs(matrix[rival, m]), WEAKEST_ANCHOR)]
@@ -165,7 +165,7 @@ def _anchors(matrix: np.ndarray, n: int, y: int, rival: int, pool: list[int]) ->
     return forward_select(matrix, y, np.array(nearer), integer(0), ratios)[0]
 
 
-@kernel
+@inner_kernel
 def _correlated_errors(matrix: np.ndarray, rows: np.ndarray, split: int) -> float:
     """ln|error covariance| of the last two `rows`, on the anchors before and after `split`.
 
@@ -198,7 +198,7 @@ def _correlated_errors(matrix: np.ndarray, rows: np.ndarray, split: int) -> floa
     return log_det
 
 
-@kernel
+@inner_kernel
 def _lead(fits: np.ndarray, model: int) -> tuple[float, float]:
     """log10 of one model's p-value over the best of the others, and that p-value."""
     rival = -np.inf
@@ -207,7 +207,7 @@ def _lead(fits: np.ndarray, model: int) -> tuple[float, float]:
     return (fits[model] - rival) / math.log(10), math.exp(fits[model])
 
 
-@kernel
+@inner_kernel
 def _log_rss(matrix: np.ndarray, y: int, anchors: np.ndarray, traits: np.ndarray) -> float:
     """ln of y's residual variance."""
     nodes = _joined(anchors, traits)
@@ -215,14 +215,14 @@ def _log_rss(matrix: np.ndarray, y: int, anchors: np.ndarray, traits: np.ndarray
     return math.log(residual(matrix, y, nodes, len(nodes), work))
 
 
-@kernel
+@inner_kernel
 def _log_det(matrix: np.ndarray, nodes: np.ndarray) -> float:
     work = np.empty((len(nodes), len(nodes)))
     factorise(matrix, nodes, len(nodes), work)
     return log_determinant(work, len(nodes))
 
 
-@kernel
+@inner_kernel
 def _joined(first: np.ndarray, second: np.ndarray) -> np.ndarray:
     joined = np.empty(len(first) + len(second), np.int64)
     for i in range(len(joined)):

@@ -9,7 +9,7 @@ from harness.errors import Unsuitable
 from harness.graphs.paths import Walk, leads_to, new_walk
 from harness.model import Dataset, Network
 from harness.model.names import pick
-from harness.stats.jit import inline_kernel, kernel, lean_kernel
+from harness.stats.jit import inline_kernel, inner_kernel, kernel, lean_kernel
 from harness.stats.least_squares import extend, residual
 
 from .arrows import regression_bic
@@ -237,7 +237,7 @@ def _bic(genome: Genome, chain: Chain, cache: np.ndarray, y: int) -> float:
     return cache[slot, 1]
 
 
-@kernel
+@inner_kernel
 def _refit(genome: Genome, y: int, parents: np.ndarray) -> float:
     """The BIC alone, since a lean kernel cannot free the peaks."""
     return fit_family(genome, y, parents)[0]

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from harness.stats.jit import inline_kernel, kernel, lean_kernel
+from harness.stats.jit import inline_kernel, inner_kernel, kernel, lean_kernel
 from harness.stats.least_squares import forward_select, inverse_column, residual
 
 
@@ -23,7 +23,7 @@ class Families(NamedTuple):
     work: np.ndarray
 
 
-@kernel
+@inner_kernel
 def refit(families: Families, row: int, y: int, earlier: np.ndarray) -> None:
     """Starting from the row's parents, add the best of `earlier` in turn, and drop the worst."""
     parents, pool, size = families.parents[row], families.pool, families.sizes[row]

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from harness.stats.jit import inline_kernel, integer, kernel, lean_kernel
+from harness.stats.jit import inline_kernel, inner_kernel, integer, kernel, lean_kernel
 
 from .families import Families, copy_row, refit, remove, would_gain
 
@@ -47,7 +47,7 @@ def best_order(search: Search, jumps: np.ndarray) -> None:
     _settle_all(search)
 
 
-@kernel
+@inner_kernel
 def _settle_all(search: Search) -> None:
     """End only when no gene at all gains by a move."""
     moved = True
@@ -56,7 +56,7 @@ def _settle_all(search: Search) -> None:
         moved = _settle(search)
 
 
-@kernel
+@inner_kernel
 def _settle(search: Search) -> bool:
     """Move the restless genes until none is left. Did any move?"""
     moved, again = False, True
@@ -70,7 +70,7 @@ def _settle(search: Search) -> bool:
     return moved
 
 
-@kernel
+@inner_kernel
 def _move(search: Search, gene: int, goal: int) -> bool:
     """Slide the gene past its neighbours in the order, and leave it at the goal or its best place.
 

@@ -12,7 +12,7 @@ from harness.errors import Unsuitable
 from harness.model import Dataset, Network
 from harness.model.pairs import Shortlist
 from harness.stats.correlation import standardised
-from harness.stats.jit import kernel, vector_kernel
+from harness.stats.jit import inner_kernel, kernel, vector_kernel
 from harness.stats.ranks import normal_scores
 
 from .design import Trios, choose_trios, explained_shares
@@ -170,7 +170,7 @@ def _models(
     return models, scores, reached
 
 
-@kernel
+@inner_kernel
 def _evidence(p: float) -> float:
     """From 0 to 1, and one half at p = 0.01."""
     return 1 - 2 / (2 - math.log10(max(p, 1e-300)))

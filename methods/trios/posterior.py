@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.special import betainc, betaincinv
 
-from harness.stats.jit import kernel, vector_kernel
+from harness.stats.jit import inner_kernel, vector_kernel
 
 FEWEST_GENES = 56  # for five bins
 MOST_BINS = 100
@@ -81,7 +81,7 @@ def _convert(
             out[i] = min(out[i], np.float32(1))
 
 
-@kernel
+@inner_kernel
 def _alternative(
     counts: np.ndarray, edges: np.ndarray, null: np.ndarray, curve: np.ndarray
 ) -> None:

@@ -58,3 +58,12 @@ def test_a_cached_kernel_runs_without_the_compiler(tmp_path):
     command = [sys.executable, "-c", "import varied"]
     first, second = (subprocess.check_output(command, env=environment, text=True) for _ in range(2))
     assert first.split() == ["5.0", "3", "True"] and second.split() == ["5.0", "3", "False"]
+
+
+def test_processes_that_start_together_compile_a_kernel_once(tmp_path):
+    Path("kernels.py").write_text(KERNELS)
+    environment = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path / "cache")}
+    code = "from kernels import *; one(5); print(len(one.stats.cache_misses))"
+    command = [sys.executable, "-c", code]
+    twins = [subprocess.Popen(command, env=environment, stdout=subprocess.PIPE) for _ in range(2)]
+    assert sorted(int(twin.communicate()[0]) for twin in twins) == [0, 1]

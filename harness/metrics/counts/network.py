@@ -13,7 +13,7 @@ from harness.metrics.network import Counts
 from harness.metrics.tally import NO_CALLS, Tally, bin_scores, count_calls
 from harness.model import Graph, Network, Truth
 from harness.model.effects import EffectKind
-from harness.stats.jit import inline_kernel, kernel
+from harness.stats.jit import inline_kernel, inner_kernel, kernel
 from harness.stats.ranking import ranking_areas
 
 NO_FLAGS, NO_SCORES = np.zeros((0, 0), bool), np.zeros((0, 0))
@@ -201,7 +201,7 @@ def _count(
     )
 
 
-@kernel
+@inner_kernel
 def _early_precision(scores: np.ndarray, labels: np.ndarray) -> float:
     """The pairs that tie at the cut share its last places, so constant scores earn chance."""
     places = 0
@@ -219,7 +219,7 @@ def _early_precision(scores: np.ndarray, labels: np.ndarray) -> float:
     return (hits + (places - above) * tied_hits / tied) / places
 
 
-@kernel
+@inner_kernel
 def _largest(scores: np.ndarray, place: int) -> float:
     """The score in this place from the top, by a heap of the best so far."""
     best = [scores[i] for i in range(place)]
@@ -243,7 +243,7 @@ def _agreement(pairs: np.ndarray) -> tuple[float, float, float, float]:
     return true + joined, found + joined, same, joined
 
 
-@kernel
+@inner_kernel
 def _add_variant_pairs(
     pairs: np.ndarray,
     calls: np.ndarray,
