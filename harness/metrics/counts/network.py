@@ -80,11 +80,14 @@ def _reconciled(network: Network, truth: Truth) -> tuple[Network, Truth]:
     genes = tuple(
         name for name in dict.fromkeys(graph.genes + network.genes) if name not in variants
     )
-    hidden = [name for name in graph.hidden if name not in network.names]
-    known = [name for name in variants if name in graph.index]
-    wider = Graph.from_edges(graph.edges, variants=known, genes=genes, hidden=hidden)
+    hidden = tuple(name for name in graph.hidden if name not in network.names)
+    known = tuple(name for name in variants if name in graph.index)
+    if (known, genes, hidden) != (graph.variants, graph.genes, graph.hidden):
+        truth = truth.over(
+            Graph.from_edges(graph.edges, variants=known, genes=genes, hidden=hidden)
+        )
     own_variants = tuple(name for name in network.names if name in variants)
-    return network.over(own_variants, genes), truth.over(wider)
+    return network.over(own_variants, genes), truth
 
 
 @lru_cache(maxsize=1)
