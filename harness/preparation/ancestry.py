@@ -12,6 +12,7 @@ from harness.model.names import numbered, pick
 from harness.model.packed import CALL_VALUES
 from harness.preparation.columns import with_covariates
 from harness.preparation.relatives import unrelated, without_dependence
+from harness.stats.imputation import centred_in
 from harness.stats.kinship import close_pairs
 from harness.stats.structure import FEWEST_VARIANTS, Components, components, pruned, spread_out
 from harness.text import counted
@@ -118,21 +119,11 @@ def _blocks(array: np.ndarray) -> list[np.ndarray]:
 
 
 def _values(genome: Dataset, rows: np.ndarray, samples: np.ndarray | None = None) -> np.ndarray:
-    """A row for each of these variants, in single precision."""
-    chosen = slice(None) if samples is None else samples
+    """A row for each of these variants, in single precision. `samples` are in ascending order."""
+    chosen = slice(None) if samples is None or len(samples) == genome.n else samples
     if genome.packed is None:
         return np.ascontiguousarray(genome.columns[rows][:, chosen], np.float32)
     return CALL_VALUES.astype(np.float32).take(genome.packed.take(chosen, rows).calls())
-
-
-def _centred(values: np.ndarray, reference: np.ndarray | slice) -> np.ndarray:
-    """Less each variant's mean in the reference samples. A missing call becomes zero."""
-    missing = np.isnan(values)
-    values = np.where(missing, 0, values)
-    called = np.maximum((~missing[:, reference]).sum(axis=1, dtype=np.float32), 1)
-    values -= (values[:, reference].sum(axis=1) / called)[:, None]
-    values[missing] = 0
-    return values
 
 
 def _variances(centred: np.ndarray) -> np.ndarray:
@@ -140,7 +131,7 @@ def _variances(centred: np.ndarray) -> np.ndarray:
 
 
 def _standardised(values: np.ndarray, reference: np.ndarray | slice) -> np.ndarray:
-    centred = _centred(values, reference)
+    centred = centred_in(values, reference)
     centred /= np.sqrt(np.maximum(_variances(centred[:, reference]), LEAST_VARIANCE))[:, None]
     return centred
 
@@ -148,7 +139,7 @@ def _standardised(values: np.ndarray, reference: np.ndarray | slice) -> np.ndarr
 def _usable(values: np.ndarray) -> np.ndarray:
     """Where most calls are missing everywhere, the better half of the variants has to do."""
     called = 1 - np.isnan(values).mean(axis=1)
-    common = _variances(_centred(values, slice(None))) >= LEAST_VARIANCE
+    common = _variances(centred_in(values, slice(None))) >= LEAST_VARIANCE
     return common & (called >= min(CALL_RATE, np.median(called)))
 
 

@@ -43,3 +43,15 @@ def imputed(variables: np.ndarray) -> np.ndarray:
         draws = imputer.fit_transform((values - mean) / sd) * sd + mean
         filled[varying] = np.where(np.isnan(values), draws, values).T
     return filled
+
+
+def centred_in(variables: np.ndarray, samples: np.ndarray | slice) -> np.ndarray:
+    """Each row less its mean in these samples. A missing value becomes zero."""
+    missing = np.isnan(variables)
+    if not missing.any():
+        return np.asarray(variables - variables[:, samples].mean(axis=1, keepdims=True))
+    values = np.where(missing, 0, variables)
+    called = np.maximum((~missing[:, samples]).sum(axis=1, dtype=values.dtype), 1)
+    values -= (values[:, samples].sum(axis=1) / called)[:, None]
+    values[missing] = 0
+    return values

@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from harness.stats.imputation import centred_in
+
 SECOND_DEGREE, SAME = 0.177, 0.85  # of relatedness, which is 0.5 for siblings and 1 for twins
 BEYOND_CHANCE = 8  # standard deviations of an unrelated pair's relatedness
 BLOCK = 1024
@@ -26,11 +28,11 @@ def close_pairs(genotypes: np.ndarray) -> Pairs:
     raise. That needs heterozygotes, so among inbred or haploid lines only duplicates are found.
     """
     calls = genotypes.round()
-    centred = np.ascontiguousarray(np.nan_to_num(calls - np.nanmean(calls, axis=1)[:, None]).T)
+    centred = centred_in(calls, slice(None))
     squares = centred**2
-    variances, lengths = squares.mean(axis=0), squares.sum(axis=1)
+    variances, lengths = squares.mean(axis=1), squares.sum(axis=0)
     typical = 2 * variances.sum() + 1e-9  # the squared distance between two samples
-    noise = np.sqrt(2 * np.sum((squares**2).mean(axis=0) + variances**2)) / typical
+    noise = np.sqrt(2 * np.sum(np.vecdot(squares, squares) / len(lengths) + variances**2)) / typical
     unrelated = (2 * (calls == 1).sum(axis=0)).astype(np.float32)
     diploid = np.mean((calls == 0).any(axis=1) & (calls == 2).any(axis=1)) > 0.25
     outbred = diploid and unrelated.mean() > typical / 2
@@ -39,9 +41,11 @@ def close_pairs(genotypes: np.ndarray) -> Pairs:
     least = max(SECOND_DEGREE if outbred else SAME, BEYOND_CHANCE * noise)
 
     found = []
-    for start in range(0, len(centred), BLOCK):
+    for start in range(0, len(lengths), BLOCK):
         rows, later = slice(start, start + BLOCK), slice(start, None)
-        distances = lengths[rows, None] + lengths[later] - 2 * (centred[rows] @ centred[later].T)
+        distances = (
+            lengths[rows, None] + lengths[later] - 2 * (centred[:, rows].T @ centred[:, later])
+        )
         expected = np.minimum(unrelated[rows, None], unrelated[later])
         i, j = np.nonzero(distances < (1 - least) * expected)
         i, j = i[i < j], j[i < j]

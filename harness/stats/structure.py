@@ -99,13 +99,15 @@ def _spectrum(products: np.ndarray, variants: int, fewest: int) -> tuple[np.ndar
     The diagonal is levelled, since it shows inbreeding and missing calls and not ancestry.
     """
     from scipy.sparse.linalg import eigsh
+    from threadpoolctl import threadpool_limits
 
     n = len(products)
     relationships = products / products.diagonal().mean()
     np.fill_diagonal(relationships, 1)
     most = max(min(MOST_COMPONENTS, n // 10, variants // 10), 1)
     start = np.random.default_rng(0).standard_normal(n, np.float32)
-    values, vectors = eigsh(relationships, max(most, fewest), which="LA", v0=start, tol=1e-4)
+    with threadpool_limits(1):  # SciPy's idle threads would slow NumPy's for a while afterwards
+        values, vectors = eigsh(relationships, max(most, fewest), which="LA", v0=start, tol=1e-4)
     values, vectors = values[::-1].astype(float), vectors[:, ::-1]
     squares = np.einsum("ij,ij->i", relationships, relationships).sum(dtype=float)
     passed = np.flatnonzero(values[:most] > _noise_limits(values[:most], squares, n, variants))
