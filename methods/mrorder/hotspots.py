@@ -31,6 +31,11 @@ class Hotspot(NamedTuple):
     activity: np.ndarray  # given the factors
     targets: tuple[str, ...]  # the closest first
 
+    def is_part_of(self, other: "Hotspot") -> bool:
+        """Blocks of genes that share an activity may each choose another of its locus's markers."""
+        alike = min(abs(self.calls @ other.calls), abs(self.activity @ other.activity)) > LINKED
+        return bool(alike) or self.variant == other.variant
+
 
 def hotspots_of(data: Dataset, draws: Draws) -> list[Hotspot]:
     """The activities of one chain that some variant clearly moves, and whose gene is in doubt."""
@@ -60,12 +65,15 @@ def hotspots_of(data: Dataset, draws: Draws) -> list[Hotspot]:
 def hotspot_table(
     hotspots: list[Hotspot], profiles: Profiles, genes: tuple[str, ...], may_regulate: np.ndarray
 ) -> dict[str, Any]:
-    """A row for each variant. The candidates are the genes whose cis variants are linked to it."""
-    by_variant: dict[str, list[Hotspot]] = {}
+    """A row for each locus. The candidates are the genes whose cis variants are linked to it."""
+    loci: list[list[Hotspot]] = []
     for hotspot in sorted(hotspots, key=lambda own: -own.r2):
-        by_variant.setdefault(hotspot.variant, []).append(hotspot)
+        if locus := next((groups for groups in loci if hotspot.is_part_of(groups[0])), None):
+            locus.append(hotspot)
+        else:
+            loci.append([hotspot])
     rows = []
-    for groups in by_variant.values():
+    for groups in loci:
         hotspot, targets = groups[0], [*{gene: 0 for own in groups for gene in own.targets}]
         near = np.flatnonzero(may_regulate & (abs(profiles.predicted @ hotspot.calls) > LINKED))
         near = near[np.argsort(-abs(profiles.sources[near] @ hotspot.activity), kind="stable")]

@@ -19,6 +19,7 @@ from harness.methods.mrorder.attribution import (
 )
 from harness.methods.mrorder.calls import holding_fdr
 from harness.methods.mrorder.factors import components, inflation, separate_causes
+from harness.methods.mrorder.hotspots import Hotspot, hotspot_table
 from harness.methods.mrorder.posterior import pooled
 from harness.methods.mrorder.sampler import sample
 from harness.methods.mrorder.stars import _one_factor_gain
@@ -76,6 +77,19 @@ def test_a_hotspot_is_listed_even_if_no_gene_is_called_its_regulator():
     assert (row["variant"], row["targets"], row["candidates"]) == ("V1", 10, "T1")
     assert set(row["best_targets"].split(", ")) <= TARGETS and 0.2 < row["r2"] < 0.45
     assert network(shuffled=True).tables["hotspots"].empty and network().tables["hotspots"].empty
+
+
+def test_blocks_that_choose_neighbouring_markers_give_one_hotspot():
+    marker, other, activity, unrelated = np.eye(4)
+    neighbour = 0.96 * marker + 0.28 * other
+    found = [
+        Hotspot("V2", 0.5, neighbour, -activity, ("T2", "T3")),
+        Hotspot("V1", 0.6, marker, activity, ("T1", "T2")),
+        Hotspot("V3", 0.4, neighbour, unrelated, ("T4",)),
+    ]
+    profiles = Mock(predicted=marker[None], sources=activity[None])
+    table = hotspot_table(found, profiles, ("T9",), np.array([True]))
+    assert (table["variant"], table["best_targets"]) == (["V1", "V3"], ["T1, T2, T3", "T4"])
 
 
 def test_total_scores_put_the_targets_first():
