@@ -5,11 +5,12 @@ import gc
 import itertools
 import os
 import secrets
+import time
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from functools import cache, partial
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import Any, TextIO, TypeVar, cast
 
 import numba
 import numpy as np
@@ -26,6 +27,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 # Kernels take no constant and no code from these, so an edit there recompiles nothing.
 NEVER_COMPILED = [HARNESS / "model", *HARNESS.glob("*.py")]
 SHARED_OPTIONS = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
+LONGEST_WAIT = 30.0  # seconds, for another process to compile a kernel; it may have been suspended
 
 # numba tells its symbols apart by a count that starts at 1 in every process. Two cached kernels
 # could then hold different helpers under one name, such as sort's and argsort's, and crash.
@@ -136,8 +138,17 @@ def _in_turn(lock: Path, load_or_compile: Callable[[Any], Any], signature: Any) 
     """One process compiles a kernel. The others wait, and then find it in the cache."""
     with ExitStack() as stack:
         with suppress(OSError):  # a file system without locks costs only time
-            fcntl.lockf(stack.enter_context(lock.open("a")), fcntl.LOCK_EX)
+            file, deadline = stack.enter_context(lock.open("a")), time.monotonic() + LONGEST_WAIT
+            while not _locked(file) and time.monotonic() < deadline:
+                time.sleep(0.02)
         return load_or_compile(signature)
+
+
+def _locked(file: TextIO) -> bool:
+    with suppress(BlockingIOError, PermissionError):  # another process holds the lock
+        fcntl.lockf(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        return True
+    return False
 
 
 @cache

@@ -1,8 +1,11 @@
+import ast
+import fcntl
 import os
 import subprocess
 import sys
 from pathlib import Path
 
+ROOT = Path(__file__).parents[2]
 KERNELS = """
 import numba
 from harness.stats.jit import kernel
@@ -67,3 +70,42 @@ def test_processes_that_start_together_compile_a_kernel_once(tmp_path):
     command = [sys.executable, "-c", code]
     twins = [subprocess.Popen(command, env=environment, stdout=subprocess.PIPE) for _ in range(2)]
     assert sorted(int(twin.communicate()[0]) for twin in twins) == [0, 1]
+
+
+def test_a_suspended_process_does_not_keep_a_kernel_from_the_others(tmp_path):
+    Path("kernels.py").write_text(KERNELS)
+    environment = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path / "cache")}
+
+    def printed(call):
+        code = f"from kernels import *; import harness.stats.jit as jit; {call}"
+        return subprocess.check_output([sys.executable, "-c", code], env=environment, text=True)
+
+    with Path(printed("print(one._cache.cache_path)").strip(), "one.lock").open("a") as held:
+        fcntl.lockf(held, fcntl.LOCK_EX)
+        assert printed("jit.LONGEST_WAIT = 0.1; print(one(5))") == "12\n"
+
+
+def test_python_never_calls_an_inner_kernel():
+    """It has no entry from Python, so the call would be a segmentation fault."""
+    folders = "harness", "methods", "generators", "experiments"
+    files = [file for folder in folders for file in (ROOT / folder).rglob("*.py")]
+    modules = {file: ast.parse(file.read_text()) for file in files}
+
+    def compiled_by(node):
+        return {ast.unparse(decorator) for decorator in getattr(node, "decorator_list", [])}
+
+    def inner_kernels(module):
+        return {n.name for n in module.body if compiled_by(n) & {"inner_kernel", "lean_kernel"}}
+
+    def used_by_python(node):
+        if isinstance(node, ast.Name):
+            yield node.id
+        if not any(name.endswith("kernel") for name in compiled_by(node)):
+            for child in ast.iter_child_nodes(node):
+                yield from used_by_python(child)
+
+    inner = set().union(*map(inner_kernels, modules.values()))
+    assert inner
+    for file, module in modules.items():
+        imported = {node.name for node in ast.walk(module) if isinstance(node, ast.alias)}
+        assert not (inner_kernels(module) | imported & inner) & set(used_by_python(module)), file
