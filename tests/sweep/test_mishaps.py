@@ -1,5 +1,6 @@
 """What happens around a sweep, through no fault of its methods."""
 
+import multiprocessing
 import os
 import signal
 from contextlib import closing
@@ -12,7 +13,9 @@ from joblib.externals.loky import get_reusable_executor
 
 from harness.errors import InputError, MethodFailed
 from harness.sweep.execution.executors import open_executor
+from harness.sweep.execution.handover import hand_over
 from harness.sweep.execution.parallel import cause_of_death, parallel_map
+from harness.sweep.execution.watchdog import Watchdog
 from tests.sweep.waiting import wait_until
 
 TELLING = """
@@ -78,6 +81,25 @@ def test_nothing_waits_for_the_rest_of_a_killed_workers_result(sweep):
 
     assert parallel_map(2, "large")(large, [10**6] * 2) == [bytes(10**6)] * 2
     get_reusable_executor().shutdown()  # so that no later test gets these workers
+
+
+def test_one_job_runs_here_and_pickles_nothing():
+    results = parallel_map(1, "here")(lambda _: (os.getpid() for _ in "."), range(2))
+    assert [next(result) for result in results] == [os.getpid()] * 2
+
+
+def test_a_watchdog_closes_although_a_forked_child_lives_on():
+    watchdog = Watchdog()
+    with multiprocessing.get_context("fork").Pool(1):
+        watchdog.close()
+        assert not watchdog.folder.exists()
+    watchdog.close()
+
+
+def test_a_temporary_folder_that_takes_no_result_is_named(tmp_path):
+    with pytest.raises(OSError, match="Set TMPDIR") as error:
+        hand_over(tmp_path / "gone", abs, 1)
+    assert error.value.filename == str(tmp_path)
 
 
 def test_ctrl_c_while_rows_are_being_saved_is_a_plain_interrupt(sweep, monkeypatch):

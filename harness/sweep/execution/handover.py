@@ -15,8 +15,12 @@ import cloudpickle
 
 def hand_over(scratch: Path, function: Callable[..., Any], *arguments: Any) -> Path:
     result = function(*arguments)
-    with tempfile.NamedTemporaryFile(dir=scratch, delete=False) as file:
-        cloudpickle.dump(result, file)
+    try:
+        with tempfile.NamedTemporaryFile(dir=scratch, delete=False) as file:
+            cloudpickle.dump(result, file)
+    except OSError as error:
+        advice = f"{error.strerror}. Set TMPDIR to another folder for temporary files."
+        raise OSError(error.errno, advice, str(scratch.parent)) from None
     return Path(file.name)
 
 

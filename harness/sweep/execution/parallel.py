@@ -2,7 +2,7 @@
 
 import re
 import warnings
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Generator, Iterable
 from contextlib import closing
 from functools import partial
 from typing import Any
@@ -21,36 +21,47 @@ def parallel_map(jobs: int | None, label: str) -> Map:
     _check(jobs)
 
     def mapped(function: Callable[[Any], Any], items: Iterable[Any]) -> list[Any]:
-        from joblib import Parallel, delayed
-        from joblib.externals.loky import BrokenProcessPool
         from threadpoolctl import threadpool_limits
 
-        from harness.sweep.execution.handover import collect, hand_over
-        from harness.sweep.execution.watchdog import Watchdog
-
         items, results = list(items), list[Any]()
-        workers = Parallel(max(1, min(job_count(jobs), len(items))), return_as="generator")
-        died_at = None
+        workers = min(job_count(jobs), len(items))
         threads = 1 if jobs == 1 else None  # one job runs here, where BLAS would take every core
+        here = (function(item) for item in items)
         with (
             progress_bar(label, len(items)) as advance,
             threadpool_limits(threads),
-            closing(Watchdog()) as scratch,
+            closing(_in_workers(function, items, workers, label) if workers > 1 else here) as made,
         ):
-            task = delayed(partial(hand_over, scratch.folder, function))
-            while len(results) < len(items):
-                try:
-                    for file in workers(map(task, items[len(results) :])):
-                        results.append(collect(file))
-                        advance(1)
-                        stop_if_interrupted()
-                except BrokenProcessPool as error:  # a stray kill does not recur
-                    if died_at == len(results):
-                        raise MethodFailed(f"{label}: {cause_of_death(error)}") from None
-                    died_at = len(results)
+            for result in made:
+                results.append(result)
+                advance(1)
+                stop_if_interrupted()
         return results
 
     return mapped
+
+
+def _in_workers(
+    function: Callable[[Any], Any], items: list[Any], count: int, label: str
+) -> Generator[Any, None, None]:
+    from joblib import Parallel, delayed
+    from joblib.externals.loky import BrokenProcessPool
+
+    from harness.sweep.execution.handover import collect, hand_over
+    from harness.sweep.execution.watchdog import Watchdog
+
+    workers, done, died_at = Parallel(count, return_as="generator"), 0, None
+    with closing(Watchdog()) as scratch:
+        task = delayed(partial(hand_over, scratch.folder, function))
+        while done < len(items):
+            try:
+                for file in workers(map(task, items[done:])):
+                    yield collect(file)
+                    done += 1
+            except BrokenProcessPool as error:  # a stray kill does not recur
+                if died_at == done:
+                    raise MethodFailed(f"{label}: {cause_of_death(error)}") from None
+                died_at = done
 
 
 def job_count(jobs: int | None) -> int:

@@ -1,16 +1,19 @@
 """A scratch folder and a group of processes that cannot outlive us, even if we are killed."""
 
+import os
 import subprocess
 import sys
 import tempfile
+from contextlib import suppress
 from pathlib import Path
 
-# Its input closes when we end, however we end. It then kills its group from outside, and removes
-# the folder. It ignores the SIGTERM that a batch system sends to a whole job at its wall time.
+# It waits for a word from us, or for its input to close because we have ended. It then kills its
+# group from outside, and removes the folder. It ignores the SIGTERM that a batch system sends to a
+# whole job at its wall time.
 PROGRAM = """
 import os, signal, sys
 signal.signal(signal.SIGTERM, signal.SIG_IGN)
-sys.stdin.read()
+sys.stdin.read(1)
 group = os.getpid()
 if not os.fork():
     os.setsid()
@@ -36,4 +39,8 @@ class Watchdog:
         self.group = self.process.pid
 
     def close(self) -> None:
+        """Closing its input is not enough, since a child that we have forked keeps that open."""
+        assert self.process.stdin
+        with suppress(BrokenPipeError, ValueError):  # it has ended, or has been closed before
+            os.write(self.process.stdin.fileno(), b".")
         self.process.communicate()
