@@ -133,7 +133,7 @@ def _draw(axes: Axes, picture: Picture, unit: float) -> None:
     low, high = layout.bounds
     axes.set(xlim=(low[0], high[0]), ylim=(low[1], high[1]), aspect="equal", title=title)
     axes.set_axis_off()
-    _draw_edges(axes, layout, strokes, unit)
+    ends = _draw_edges(axes, layout, strokes, unit)
     variants = [name in layout.variants for name in layout.names]
     shapes = zip(layout.points, layout.radii, variants)
     usual = (VARIANT if variant else GENE for variant in variants)
@@ -146,7 +146,7 @@ def _draw(axes: Axes, picture: Picture, unit: float) -> None:
     )
     axes.add_collection(nodes, autolim=False)
     if layout.clusters:
-        _label_hubs(axes, layout, unit)
+        _label_hubs(axes, layout, ends, unit)
     else:
         for name, (x, y) in zip(layout.names, layout.points):
             axes.text(x, y, label(name), size=0.16 * unit, ha="center", va="center_baseline")
@@ -187,7 +187,8 @@ def strokes_of(network: Network, cis_alone: bool = True) -> tuple[list[Stroke], 
     return strokes, note if strokes else "No edges"
 
 
-def _draw_edges(axes: Axes, layout: Layout, strokes: Sequence[Stroke], unit: float) -> None:
+def _draw_edges(axes: Axes, layout: Layout, strokes: Sequence[Stroke], unit: float) -> np.ndarray:
+    """Returns the points at which the lines end."""
     index = {name: node for node, name in enumerate(layout.names)}
     pairs = {stroke[:2] for stroke in strokes}
     lines, heads, taken = [], [], np.empty((0, 2))
@@ -212,15 +213,19 @@ def _draw_edges(axes: Axes, layout: Layout, strokes: Sequence[Stroke], unit: flo
     axes.add_collection(LineCollection(lines, colors=colours, linewidths=widths), autolim=False)
     tints = [stroke.colour for stroke in strokes if stroke.directed]
     axes.add_collection(PolyCollection(heads, facecolors=tints, linewidths=0), autolim=False)
+    return np.reshape([line[[0, -1]] for line in lines], (-1, 2))
 
 
-def _label_hubs(axes: Axes, layout: Layout, unit: float) -> None:
+def _label_hubs(axes: Axes, layout: Layout, ends: np.ndarray, unit: float) -> None:
     """Name each cluster's largest node, and then the largest others that fit without touching.
 
-    A name goes on the side of its node where it covers the least of the other nodes.
+    A name goes on the side of its node where it covers the least of the other nodes, and of the
+    edges' ends, where it would hide an arrowhead.
     """
     size, halo = 7, [withStroke(linewidth=2, foreground="white")]
     centres, halves = np.empty((0, 2)), np.empty((0, 2))  # of the names so far
+    marks = np.vstack([layout.points, ends])
+    sizes = np.vstack([layout.radii, np.full_like(ends, 2 / unit)])
     most = MOST_LABELS if len(layout.names) > 2 * MOST_LABELS else len(layout.names)
     ranked = np.argsort(-layout.radii[:, 0], kind="stable").tolist()
     home = {name: at for at, cluster in enumerate(layout.clusters) for name in cluster}
@@ -231,7 +236,7 @@ def _label_hubs(axes: Axes, layout: Layout, unit: float) -> None:
         spots = layout.points[node] + SIDES * (layout.radii[node] + half)
         inside = (spots == spots.clip(layout.bounds[0] + half, layout.bounds[1] - half)).all(axis=1)
         if len(spots := spots[inside & (_covered(spots, half, centres, halves) == 0)]):
-            x, y = spots[_covered(spots, half, layout.points, layout.radii).argmin()]
+            x, y = spots[_covered(spots, half, marks, sizes).argmin()]
             axes.text(x, y, text, size=size, ha="center", va="center", path_effects=halo)
             centres, halves = np.vstack([centres, [x, y]]), np.vstack([halves, half])
             if len(centres) == most:

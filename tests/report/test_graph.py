@@ -106,6 +106,14 @@ def test_long_names_cover_no_node_of_a_clustered_network():
     assert len(texts) == 60 and not any(text.count_overlaps(nodes) for text in texts)
 
 
+def test_names_cover_no_arrowhead_of_a_clustered_network():
+    chains = np.kron(np.eye(20), np.eye(3, k=1)) > 0
+    figure = harness.Network(tuple(f"g{number}" for number in range(60)), chains).plot()
+    heads = [head.get_extents(figure.axes[0].transData) for head in parts(figure)[1]]
+    texts = boxes(figure)[1]
+    assert len(texts) == 60 and not any(text.count_overlaps(heads) for text in texts)
+
+
 def test_long_names_fit_their_nodes_and_leave_room_for_the_edges_of_a_neighbourhood():
     network = ensembl(np.triu(np.ones((3, 3), bool), 1))
     nodes, texts = boxes(harness.draw_neighbourhood(network, network.names[0]))
