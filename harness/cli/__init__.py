@@ -43,6 +43,8 @@ def program() -> int:
     """`main` in a process of its own, which then spends less time on collecting garbage."""
     gc.set_threshold(100_000)  # importing makes many objects, and they all stay
     atexit.register(gc.freeze)
+    # After Ctrl-C, loky's tracker clears up for the workers, and would call that a leak.
+    os.environ.setdefault("PYTHONWARNINGS", "ignore:resource_tracker")
     return main()
 
 

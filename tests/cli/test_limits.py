@@ -7,12 +7,14 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import psutil
 import pytest
 
 import harness
 from harness import limits
 from harness.analysis import output
 from harness.errors import InputError
+from tests.sweep.waiting import wait_until
 
 INFER = "infer", "pc", "--phenotypes", "genes.csv", "--out", "out", "--no-report"
 
@@ -110,3 +112,14 @@ def test_ctrl_c_stops_a_search_that_would_take_hours(call):
     status, last = CALLS[call]
     assert process.returncode == status and error.splitlines()[-1].startswith(last)
     assert not Path("out").exists()
+
+
+def test_ctrl_c_among_workers_ends_with_its_own_message():
+    write_genes(30, n=200)
+    call = ANNOUNCED + "pc.search = search; sys.exit(harness.cli.program())"
+    command = [sys.executable, "-c", call, *INFER, "--bootstrap=100000", "--jobs=2"]
+    with psutil.Popen(command, stderr=subprocess.PIPE, text=True) as process:
+        wait_until(lambda: len(process.children()) >= 4)  # workers, a tracker and the watchdog
+        time.sleep(0.5)
+        process.send_signal(signal.SIGINT)
+        assert process.communicate(timeout=60)[1].splitlines()[-1].startswith("Interrupted")
